@@ -122,13 +122,13 @@ static bool make_plan(struct plan *plan, struct error *error)
 {
     const struct geometry *geometry = plan->geometry;
     const bool shared = parameter_or(&plan->parameters, SPACE, GLOBAL) == SHARED;
-    /* A few words fall unevenly on L2's slices, and differently in every run. */
-    const uint64_t half_resident = (uint64_t)geometry->units * geometry->max_unit_threads / 2;
+    const uint64_t resident = (uint64_t)geometry->units * geometry->max_unit_threads;
+    /* Only a full unit keeps its shared memory busy. In L2, a few words fall unevenly on the
+     * slices, and differently in every run. */
     const uint64_t usual_threads =
-        shared ? half_resident
-               : larger(half_resident, l2_resident_bytes(plan->geometry) / 2 / WORD_BYTES);
+        shared ? resident : larger(resident, l2_resident_bytes(geometry) / WORD_BYTES) / 2;
     /* The control's pace in L2 does not depend on how many threads a unit holds. */
-    const uint64_t usual_total = shared ? half_resident * geometry->sample_cycles / 64
+    const uint64_t usual_total = shared ? resident * geometry->sample_cycles / 64
                                         : geometry->units * geometry->sample_cycles / 2;
     uint32_t block = 0;
     uint64_t threads = 0;

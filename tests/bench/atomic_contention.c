@@ -6,6 +6,8 @@ START_TEST(by_default_all_who_can_share_one_word)
     ck_assert_uint_eq(planned("sharing"), planned("threads"));
     plan_of(card(H100), "atomic-contention --space=shared");
     ck_assert_uint_eq(planned("sharing"), planned("block"));
+    ck_assert_uint_eq(planned("threads"), 270336); /* 132 SMs of 2048 */
+    ck_assert_uint_eq(planned("updates"), 16384);
     assert_refused(card(H100), "atomic-contention --space=shared --block=64 --sharing=65",
                    "from 1 to 64");
 }
