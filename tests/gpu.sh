@@ -62,7 +62,7 @@ done
 # Of a link's kernels only the warps are predicted, and those are read only on request.
 if [ -n "$has_counters" ]; then
     measure bench-host-link --by=kernel --counters=require
-    same "$(cells verdict name=warps | sort -u)" agrees
+    same "$(cells verdict figure=warps | sort -u)" agrees
 fi
 measure bench-tlb
 same "$(cells subject figure=finding name=reach)" TLB
