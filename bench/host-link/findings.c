@@ -237,8 +237,8 @@ static void judge_host(struct run run, struct result *usual)
                                                      bandwidth_of(usual, way), "B/s");
         finding->expected = best_bandwidth(run, way);
         remark(finding, VERDICT_NOTE,
-               "smaller copies reach that, so the host is slow and the link is not; check the "
-               "host's memory, its IOMMU and its page size");
+               "smaller copies reach that, so the host is slow and the link is not; see its "
+               "memory and IOMMU");
     }
     if (!result_parameter(usual, "numa"))
         remark(result_add_finding(usual, "host memory", "NUMA node", NAN, ""), VERDICT_UNKNOWN,
@@ -296,6 +296,20 @@ static void add_latencies(struct result *result)
     if (load && !isnan(load->metrics[METRIC_LATENCY].estimate.value))
         add_fact(result, "load", load->metrics[METRIC_LATENCY].estimate.value / load->clock_hz,
                  "s");
+}
+
+void host_link_explain(const struct plan *plan, const void *notes, struct result *result)
+{
+    (void)notes;
+    const double balance = plan->variants[BOTH_WAYS].balance;
+    const double evenness = fmin(balance, 1 / balance);
+    /* One remark is enough for the usual survey, in which a shorter copy has a balance too. */
+    if (result->status != STATUS_OK || balance == 0 || evenness >= CLEARLY_LESS ||
+        evenness <= 1 / MOST_BALANCE || size_of(result) < link_usual_bytes(plan->geometry))
+        return;
+    remark(result_add_finding(result, way_names[BOTH_WAYS], way_names[INWARD],
+                              balance / (1 + balance), "share"),
+           VERDICT_NOTE, "uneven shares of the two ways are no fault");
 }
 
 void host_link_conclude(struct result *results, size_t count)

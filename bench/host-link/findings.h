@@ -2,11 +2,12 @@
 #ifndef GPUGAUGE_BENCH_HOST_LINK_FINDINGS_H
 #define GPUGAUGE_BENCH_HOST_LINK_FINDINGS_H
 
-#include "result/result.h"
+#include "plan/plan.h"
 
 /* One for each enum way, then the small copy and the load; ends with NULL. */
 extern const char *const host_link_variants[];
 
+void host_link_explain(const struct plan *plan, const void *notes, struct result *result);
 void host_link_conclude(struct result *results, size_t count);
 
 #endif

@@ -193,5 +193,6 @@ const struct benchmark host_link_benchmark = {
     .reference = reference,
     .duties = duties,
     .survey = survey,
+    .explain = host_link_explain,
     .conclude = host_link_conclude,
 };

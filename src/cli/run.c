@@ -43,6 +43,9 @@ static bool record_refusal(struct run *run, const struct device *device, size_t 
     const struct benchmark *const *rest = run->options.benchmarks;
     for (size_t i = first; i < run->report.count && *rest; i++)
         rest += strcmp(run->report.results[i].benchmark, (*rest)->name) == 0;
+    if (!*rest)
+        result_set_status(&run->report.results[run->report.count - 1], STATUS_ERROR, "%s",
+                          cause->message);
     return suite_record_absence(rest, device, cause, &run->report, error);
 }
 

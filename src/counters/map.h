@@ -7,7 +7,8 @@
 #include "counters/counter.h"
 #include "device/device.h"
 
-enum { MAX_READINGS = 64 };
+/* Room for all that gpugauge knows of one chip, and for all that a user may add. */
+enum { MAX_READINGS = 96 };
 
 /* Vendor counters by name. The names are borrowed. */
 struct readings {

@@ -10,7 +10,7 @@
 #include "kernel/abi.h"
 
 /* Raise with any change to this header or to those that it includes. */
-enum { BACKEND_ABI = 2 };
+enum { BACKEND_ABI = 3 };
 
 enum { KERNEL_NAME_SIZE = 64, MAX_DEVICES = 128 };
 
@@ -55,6 +55,7 @@ static inline const struct step *observed_step(struct sequence sequence)
 
 struct timing {
     double seconds;
+    double queue_seconds[QUEUE_COUNT]; /* until each queue ended; 0 unless both had steps */
     double clock_before_hz, clock_after_hz;
     /* While the GPU served someone else: the part of `seconds` that is known to be theirs, and how
      * much more of the sequence may have been. */

@@ -17,6 +17,7 @@ struct range {
     struct experiment *experiment;
     const struct trial *trial;
     struct result *result;
+    bool has_neighbour; /* one was seen while it or a later point was timed */
     int readings;
 };
 
@@ -62,12 +63,13 @@ static bool has_users_value(const struct settings *settings)
     return has_value;
 }
 
-static void add_point(struct pass *pass, struct point *point, struct result *result)
+static void add_point(struct pass *pass, struct point *point, struct result *result,
+                      bool has_neighbour)
 {
     struct experiment *experiment = &point->experiment;
     pass->settings = experiment->settings;
     for (size_t i = 0; i < experiment->trial_count; i++) {
-        const struct range range = {experiment, &experiment->trials[i], result, 0};
+        const struct range range = {experiment, &experiment->trials[i], result, has_neighbour, 0};
         struct error error;
         if (variant_of(&range)->kernel[0] != '\0' &&
             !record_user_counters(pass->settings, variant_of(&range), &error))
@@ -191,8 +193,7 @@ static void judge_ranges(struct pass *pass, const double *values)
                 pass->ranges[pass->count++] = range;
                 continue;
             }
-            if (range.experiment->shared_launches >= LAUNCHES_THAT_PROVE_SHARING &&
-                neighbour_explains(variant)) {
+            if (range.has_neighbour && neighbour_explains(variant)) {
                 withdraw_readings(&range, "another process or a display is using the GPU, and they "
                                           "count its work too; use an idle GPU");
                 continue;
@@ -244,16 +245,21 @@ static bool take_readings(struct pass *pass, struct error *error)
     return taken;
 }
 
-/* Its launches count against the GPU in this pass too. The other points go on without it. */
-static void blame_culprit(struct pass *pass, const struct error *cause)
+/* Its launches count against the GPU in this pass too. */
+static bool go_on_without_culprit(struct pass *pass, struct error *error)
 {
-    result_record_error(pass->culprit, cause);
+    result_record_error(pass->culprit, error);
     pass->culprit->verified = false;
     const size_t count = pass->count;
     pass->count = 0;
     for (size_t i = 0; i < count; i++)
         if (pass->ranges[i].result != pass->culprit)
             pass->ranges[pass->count++] = pass->ranges[i];
+    if (error->status == EXIT_CHECK_FAILED)
+        return true;
+    /* A failed launch leaves the context unusable. */
+    station_close(pass->station);
+    return pass->count == 0 || station_open(pass->station, error);
 }
 
 static bool read_all(struct pass *pass, struct error *error)
@@ -269,14 +275,10 @@ static bool read_all(struct pass *pass, struct error *error)
             why_unread = "the run was interrupted";
         else if (take_readings(pass, error) || *pass->settings->stop)
             continue;
-        else if (error->status == EXIT_USAGE)
-            return false;
         else if (error->status == EXIT_NO_GPU)
             text_format(unavailable, MESSAGE_SIZE, "%s", error->message);
         else {
-            if (pass->culprit)
-                blame_culprit(pass, error);
-            usable = pass->culprit && error->status == EXIT_CHECK_FAILED;
+            usable = pass->culprit && go_on_without_culprit(pass, error);
             why_unread = usable ? "" : error->message;
         }
     }
@@ -296,13 +298,21 @@ static bool is_worth_a_pass(const struct pass *pass)
     return worth;
 }
 
+static bool any_saw_neighbour(const struct point *points, size_t count)
+{
+    bool seen = false;
+    for (size_t i = 0; i < count; i++)
+        seen |= points[i].experiment.shared_launches >= LAUNCHES_THAT_PROVE_SHARING;
+    return seen;
+}
+
 bool count_points(struct station *station, struct point *points, struct result *results,
                   size_t count, struct error *error)
 {
     struct pass pass = {.station = station};
     for (size_t i = 0; i < count; i++)
         if (points[i].awaits_counters)
-            add_point(&pass, &points[i], &results[i]);
+            add_point(&pass, &points[i], &results[i], any_saw_neighbour(&points[i], count - i));
     const bool usable = !pass.settings || !is_worth_a_pass(&pass) || read_all(&pass, error);
     for (size_t i = 0; i < count; i++)
         if (results[i].counters_note[0] != '\0' && pass.settings && !*pass.settings->stop &&

@@ -1,6 +1,7 @@
 #include "measure/experiment.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -9,7 +10,8 @@
 #include "device/numa.h"
 #include "plan/support.h"
 
-/* A variant's preparation, the clearing of the output, its shape, and the steps beside that. */
+/* A variant's preparation, the clearing of the output, what a balance leaves out, the shape, and
+ * the steps beside that. */
 struct bound_steps {
     struct step items[3 * MAX_STEPS + 1];
     size_t count;
@@ -95,14 +97,38 @@ static bool take_from_pool(struct experiment *experiment, struct error *error)
     return true;
 }
 
+/* Kept memory that does not fit is freed first, so that the host never holds both. */
+static bool reuse_or_allocate(struct experiment *experiment, size_t id, struct error *error)
+{
+    const struct buffer *buffer = &experiment->plan->buffers[id];
+    struct pool *pool = experiment->pool;
+    if (pool) {
+        experiment->buffers[id] = pool_take_pinned(pool, buffer);
+        if (!pool_keep_pinned(pool, experiment->backend, experiment->session, NULL, buffer, error))
+            return false;
+    }
+    return experiment->buffers[id] ||
+           experiment->backend->allocate(owner_of(experiment, id), buffer->place, buffer->bytes,
+                                         &experiment->buffers[id], error);
+}
+
+static bool release(struct experiment *experiment, size_t id, struct error *error)
+{
+    const struct buffer *buffer = &experiment->plan->buffers[id];
+    if (experiment->pool && buffer->place == PLACE_PINNED)
+        return pool_keep_pinned(experiment->pool, experiment->backend, experiment->session,
+                                experiment->buffers[id], buffer, error);
+    return experiment->backend->release(owner_of(experiment, id), buffer->place,
+                                        experiment->buffers[id], error);
+}
+
 static bool allocate(struct experiment *experiment, size_t id, struct error *error)
 {
     const struct buffer *buffer = &experiment->plan->buffers[id];
     struct numa_policy before;
     if (buffer->is_on_node && !numa_bind(buffer->node, &before, error))
         return false;
-    const bool allocated = experiment->backend->allocate(
-        owner_of(experiment, id), buffer->place, buffer->bytes, &experiment->buffers[id], error);
+    const bool allocated = reuse_or_allocate(experiment, id, error);
     if (!buffer->is_on_node)
         return allocated;
     numa_restore(&before);
@@ -173,9 +199,7 @@ bool experiment_end(struct experiment *experiment, struct error *error)
     bool released = true;
     for (size_t i = 0; i < ALL_BUFFERS; i++)
         if (experiment->buffers[i] && !is_pooled(experiment, i))
-            released &= experiment->backend->release(owner_of(experiment, i),
-                                                     experiment->plan->buffers[i].place,
-                                                     experiment->buffers[i], error);
+            released &= release(experiment, i, error);
     memset(experiment->buffers, 0, sizeof experiment->buffers);
     free(experiment->record);
     experiment->record = NULL;
@@ -202,6 +226,28 @@ static bool reaches_across_link(const struct plan *plan, const struct step *step
     return reaches && step->kind == STEP_KERNEL;
 }
 
+static double timed_share(const struct variant *variant, enum queue queue)
+{
+    if (variant->balance == 0)
+        return 1;
+    return fmin(1, queue == MAIN_QUEUE ? variant->balance : 1 / variant->balance);
+}
+
+/* The part of a balanced copy that is not timed must still arrive, so it goes first. */
+static void bind_untimed_part(const struct experiment *experiment, const struct variant *variant,
+                              struct step *copy, struct bound_steps *bound)
+{
+    const double share = timed_share(variant, copy->queue);
+    const uint64_t page = 4 * KIB;
+    struct step rest = *copy;
+    rest.queue = MAIN_QUEUE;
+    rest.copy_bytes = (uint64_t)((double)copy->copy_bytes * (1 - share)) / page * page;
+    copy->copy_bytes -= rest.copy_bytes;
+    rest.offsets[COPY_FROM] += copy->copy_bytes;
+    rest.offsets[COPY_TO] += copy->copy_bytes;
+    bind_steps(experiment, &rest, rest.copy_bytes > 0, bound);
+}
+
 static struct sequence sequence_of(const struct experiment *experiment, const struct trial *trial,
                                    struct bound_steps *bound)
 {
@@ -210,8 +256,12 @@ static struct sequence sequence_of(const struct experiment *experiment, const st
     bound->count = 0;
     bind_steps(experiment, variant->prepare.items, variant->prepare.count, bound);
     bind_steps(experiment, clear.items, clear.count, bound);
-    bind_steps(experiment, &variant->shapes[trial->shape], 1, bound);
-    bind_steps(experiment, variant->beside.items, variant->beside.count, bound);
+    struct step shape = variant->shapes[trial->shape];
+    struct steps beside = variant->beside;
+    bind_untimed_part(experiment, variant, &shape, bound);
+    bind_untimed_part(experiment, variant, beside.items, bound);
+    bind_steps(experiment, &shape, 1, bound);
+    bind_steps(experiment, beside.items, beside.count, bound);
     struct sequence sequence = {
         .steps = bound->items, .count = bound->count, .observed = 1 + variant->beside.count};
     for (size_t i = 0; i < sequence.observed; i++) {
@@ -280,6 +330,9 @@ bool trial_time(struct experiment *experiment, const struct trial *trial, struct
         !backend->time(experiment->session, sequence_of(experiment, trial, &bound), &sample->timing,
                        error))
         return false;
+    /* The time stands for all of the variant's work, at the pace of the part that was timed. */
+    sample->timing.seconds *=
+        2 / (timed_share(trial->variant, MAIN_QUEUE) + timed_share(trial->variant, SECOND_QUEUE));
     experiment->shared_launches += sample->timing.lost_seconds > 0;
     struct gpu_state state = no_gpu_state;
     if (backend->read_throttle)

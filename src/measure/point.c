@@ -146,11 +146,6 @@ void result_record_error(struct result *result, const struct error *error)
     result_withhold_figures(result);
 }
 
-bool station_uses_pool(const struct station *station, const struct settings *settings)
-{
-    return station->target.backend->time && !settings->profile;
-}
-
 bool point_measure(struct point *point, struct station *station, const struct settings *settings,
                    const struct benchmark *benchmark, const struct parameters *parameters,
                    struct result *result, struct error *error)

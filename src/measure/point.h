@@ -2,20 +2,8 @@
 #ifndef GPUGAUGE_MEASURE_POINT_H
 #define GPUGAUGE_MEASURE_POINT_H
 
-#include "device/loader.h"
 #include "measure/experiment.h"
-
-struct station {
-    struct target target;
-    struct session *session;
-    const struct target *peer;    /* NULL unless the benchmark needs one */
-    struct session *peer_session; /* the same as `session` if the GPU is its own peer */
-    struct pool pool;
-    char counters_unavailable[MESSAGE_SIZE];
-};
-
-/* Not the emulator or a sanitizer, which find more faults in buffers of the exact size. */
-bool station_uses_pool(const struct station *station, const struct settings *settings);
+#include "measure/station.h"
 
 /* It must not move between point_measure and point_finish. */
 struct point {

@@ -27,10 +27,32 @@ bool pool_reserve(struct pool *pool, const struct backend *backend, struct sessi
     if (bytes <= pool->bytes)
         return true;
     void *start = pool->start;
-    *pool = (struct pool){.bytes = 0};
+    pool->start = NULL;
+    pool->bytes = 0;
     if ((start && !backend->release(session, PLACE_DEVICE, start, error)) ||
         !backend->allocate(session, PLACE_DEVICE, bytes, &start, error))
         return false;
-    *pool = (struct pool){.start = start, .bytes = bytes};
+    pool->start = start;
+    pool->bytes = bytes;
     return true;
+}
+
+void *pool_take_pinned(struct pool *pool, const struct buffer *wanted)
+{
+    const struct buffer *kept = &pool->pinned_for;
+    if (wanted->place != PLACE_PINNED || wanted->bytes != kept->bytes ||
+        wanted->is_on_node != kept->is_on_node || wanted->node != kept->node)
+        return NULL;
+    void *memory = pool->pinned;
+    pool->pinned = NULL;
+    return memory;
+}
+
+bool pool_keep_pinned(struct pool *pool, const struct backend *backend, struct session *session,
+                      void *memory, const struct buffer *buffer, struct error *error)
+{
+    void *older = pool->pinned;
+    pool->pinned = memory;
+    pool->pinned_for = *buffer;
+    return !older || backend->release(session, PLACE_PINNED, older, error);
 }

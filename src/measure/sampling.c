@@ -7,6 +7,7 @@
 #include "base/arithmetic.h"
 #include "base/clock.h"
 #include "base/statistics.h"
+#include "measure/balance.h"
 #include "measure/disturbance.h"
 #include "measure/figures.h"
 
@@ -52,20 +53,28 @@ static bool warm_up(struct experiment *experiment, struct error *error)
     return true;
 }
 
-/* These launches only choose; the figure comes from fresh ones, so luck here cannot flatter it. */
+/* These launches only choose; the figure comes from fresh ones, so luck here cannot flatter it. The
+ * median decides, since a shape that varies much can have the fastest single launch. */
 static bool pick_shape(struct experiment *experiment, struct trial *trial, struct error *error)
 {
     const size_t shapes = trial->variant->shape_count;
-    double fastest = INFINITY;
+    if (shapes == 1)
+        return true;
+    double seconds[MAX_SHAPES][TUNING_ROUNDS];
     struct trial candidate = *trial;
-    for (size_t i = 0; shapes > 1 && i < TUNING_ROUNDS * shapes; i++) {
-        struct sample sample;
-        candidate.shape = i % shapes;
-        if (!trial_time(experiment, &candidate, &sample, error))
-            return false;
-        if (sample.timing.seconds < fastest) {
-            fastest = sample.timing.seconds;
-            trial->shape = candidate.shape;
+    for (size_t round = 0; round < TUNING_ROUNDS; round++)
+        for (candidate.shape = 0; candidate.shape < shapes; candidate.shape++) {
+            struct sample sample;
+            if (!trial_time(experiment, &candidate, &sample, error))
+                return false;
+            seconds[candidate.shape][round] = sample.timing.seconds - sample.timing.away_seconds;
+        }
+    double fastest = INFINITY;
+    for (size_t shape = 0; shape < shapes; shape++) {
+        const double usual = median_of(seconds[shape], TUNING_ROUNDS).value;
+        if (usual < fastest) {
+            fastest = usual;
+            trial->shape = shape;
         }
     }
     return true;
@@ -259,7 +268,8 @@ bool sample_experiment(struct experiment *experiment, struct result *result, str
     if (!warm_up(experiment, error))
         return false;
     for (size_t i = 0; i < experiment->trial_count; i++)
-        if (!pick_shape(experiment, &experiment->trials[i], error))
+        if (!pick_shape(experiment, &experiment->trials[i], error) ||
+            !balance_queues(experiment, &experiment->trials[i], error))
             return false;
 
     const size_t capacity =

@@ -1,6 +1,7 @@
 #include "measure/suite.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "measure/counting.h"
@@ -35,68 +36,10 @@ bool suite_record_absence(const struct benchmark *const *benchmarks, const struc
     return recorded;
 }
 
-static void close_peer(struct station *station)
-{
-    if (station->peer_session && station->peer_session != station->session)
-        station->target.backend->close(station->peer_session);
-    station->peer_session = NULL;
-}
-
-static void station_close(struct station *station)
-{
-    close_peer(station);
-    station->target.backend->close(station->session);
-    station->session = NULL;
-    station->pool = (struct pool){.bytes = 0}; /* it went with the session */
-}
-
-static bool is_same_target(const struct target *first, const struct target *second)
-{
-    return first->backend == second->backend && first->device.index == second->device.index;
-}
-
-static bool open_peer(struct station *station, struct error *error)
-{
-    const struct backend *backend = station->target.backend;
-    struct geometry *geometry = &station->target.device.geometry;
-    struct device peer = station->peer->device;
-    if (is_same_target(station->peer, &station->target)) {
-        station->peer_session = station->session;
-        peer.geometry.free_bytes = geometry->free_bytes / 2;
-    } else if (!backend->open(&peer, &station->peer_session, error)) {
-        return false;
-    }
-    geometry->peer_free_bytes = peer.geometry.free_bytes;
-    return backend->pair(station->session, station->peer_session, &geometry->peer_is_direct, error);
-}
-
-bool station_open(struct station *station, struct error *error)
-{
-    if ((station->session ||
-         station->target.backend->open(&station->target.device, &station->session, error)) &&
-        (!station->peer || station->peer_session || open_peer(station, error)))
-        return true;
-    station_close(station);
-    return false;
-}
-
-/* NULL for none. */
-static void station_set_peer(struct station *station, const struct target *peer)
-{
-    struct device *device = &station->target.device;
-    close_peer(station);
-    station->peer = peer;
-    device->geometry.has_peer = peer != NULL;
-    device->geometry.peer_is_direct = false;
-    device->peer = (struct peer){.index = peer ? peer->device.index : 0};
-    if (peer)
-        TEXT_SET(device->peer.identity, "%s", device_identity(&peer->device).text);
-}
-
-/* A benchmark's last points, which are timed and wait for their counters. */
+/* The last points, which are timed and wait for their counters. */
 struct batch {
-    const struct benchmark *benchmark;
-    struct point *points;
+    const struct benchmark *benchmark; /* the one that runs now */
+    struct point *points;              /* MAX_POINTS_IN_A_PASS of them */
     size_t count;
     size_t first_waiting; /* the result of the first of those points */
 };
@@ -143,15 +86,19 @@ static bool run_point(const struct suite *suite, struct station *station,
     return error->status != EXIT_USAGE;
 }
 
+/* The results of a batch lie side by side, so that of a skipped benchmark ends it. */
+static bool has_room(const struct batch *batch, const struct report *report)
+{
+    return batch->count < MAX_POINTS_IN_A_PASS &&
+           batch->first_waiting + batch->count == report->count;
+}
+
 static bool run_points(const struct suite *suite, struct station *station, struct batch *batch,
                        const struct points *points, struct report *report, struct error *error)
 {
-    const size_t room = (size_t)smaller(points->count, MAX_POINTS_IN_A_PASS);
-    free(batch->points);
-    batch->points = calloc(room + 1, sizeof *batch->points);
-    bool ran = batch->points || FAIL_NO_MEMORY(error);
+    bool ran = true;
     for (size_t i = 0; ran && i < points->count && !*suite->settings->stop; i++) {
-        if (batch->count == room && !count_batch(station, batch, report, error))
+        if (!has_room(batch, report) && !count_batch(station, batch, report, error))
             return false;
         struct error cause;
         if (!station_open(station, &cause))
@@ -195,7 +142,7 @@ static bool run_with_each_peer(const struct suite *suite, struct station *statio
     for (size_t i = 0; ran && i < suite->peer_count && !*suite->settings->stop; i++) {
         const struct target *peer = &suite->peers[i];
         if (peer->backend != station->target.backend ||
-            (is_same_target(peer, &station->target) && !suite->may_be_own_peer))
+            (station_is_at(station, peer) && !suite->may_be_own_peer))
             continue;
         pairs++;
         station_set_peer(station, peer);
@@ -249,23 +196,51 @@ static void reserve_pool(const struct suite *suite, struct station *station)
     (void)pool_reserve(&station->pool, station->target.backend, station->session, most, &ignored);
 }
 
+/* Starting to count takes longer than timing an effect, so effects in a row share one start. A
+ * survey does not join them: it would be replayed for each pass that their counters add. */
+static size_t count_in_group(const struct benchmark *const *benchmarks)
+{
+    size_t count = 0;
+    while (benchmarks[count] && benchmarks[count]->about.kind == KIND_EFFECT)
+        count++;
+    return (size_t)larger(count, 1);
+}
+
+static bool run_group(const struct suite *suite, struct station *station,
+                      const struct benchmark *const *group, struct batch *batch,
+                      struct report *report, struct error *error)
+{
+    size_t first = report->count;
+    size_t finished = 0;
+    bool ran = true;
+    while (ran && finished < count_in_group(group) && !*suite->settings->stop) {
+        batch->benchmark = group[finished];
+        ran = (batch->benchmark->needs_peer ? run_with_each_peer : run_sweep)(suite, station, batch,
+                                                                              report, error);
+        finished += ran;
+    }
+    struct error later; /* the first error is the one to report */
+    if (!count_batch(station, batch, report, ran ? error : &later))
+        return false;
+    for (size_t i = 0, end = first; i < finished; i++, first = end) {
+        while (end < report->count && strcmp(report->results[end].benchmark, group[i]->name) == 0)
+            end++;
+        if (end > first)
+            conclude_benchmark(suite, group[i], &report->results[first], end - first);
+    }
+    return ran;
+}
+
 bool suite_run_at(const struct suite *suite, struct station *station, struct report *report,
                   struct error *error)
 {
-    bool ran = true;
+    struct batch batch = {.points = calloc(MAX_POINTS_IN_A_PASS, sizeof *batch.points)};
+    bool ran = batch.points || FAIL_NO_MEMORY(error);
     reserve_pool(suite, station);
-    for (size_t i = 0; ran && suite->benchmarks[i] && !*suite->settings->stop; i++) {
-        const size_t first = report->count;
-        struct batch batch = {.benchmark = suite->benchmarks[i]};
-        ran = (batch.benchmark->needs_peer ? run_with_each_peer : run_sweep)(suite, station, &batch,
-                                                                             report, error);
-        struct error later; /* the first error is the one to report */
-        ran = count_batch(station, &batch, report, ran ? error : &later) && ran;
-        free(batch.points);
-        if (ran && report->count > first)
-            conclude_benchmark(suite, batch.benchmark, &report->results[first],
-                               report->count - first);
-    }
+    for (const struct benchmark *const *group = suite->benchmarks;
+         ran && *group && !*suite->settings->stop; group += count_in_group(group))
+        ran = run_group(suite, station, group, &batch, report, error);
+    free(batch.points);
     return ran;
 }
 

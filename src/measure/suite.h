@@ -25,7 +25,6 @@ bool suite_run(const struct suite *suite, const struct target *target, struct re
 /* Likewise, but it leaves the GPU open for the next suite. The station starts with its target. */
 bool suite_run_at(const struct suite *suite, struct station *station, struct report *report,
                   struct error *error);
-bool station_open(struct station *station, struct error *error);
 
 /* Appends a result for each benchmark that says why it did not run. */
 bool suite_record_absence(const struct benchmark *const *benchmarks, const struct device *device,

@@ -4,6 +4,9 @@
 #include "plan/support.h"
 
 enum { COPY_BLOCK = 512 };
+/* Both ways at once, more loads in flight than the link needs can hold up the stores. This grid
+ * has 160 KiB in flight each way, which just fills PCIe 5. */
+enum { NARROW_BLOCKS = 40, NARROW_BLOCK = 64 };
 
 const char *const copier_names[] = {[BY_ENGINE] = "engine", [BY_KERNEL] = "kernel", NULL};
 
@@ -66,20 +69,28 @@ static void verify_arrival(const struct plan *plan, struct variant *variant, enu
     step_digest(plan, &variant->digest, here);
 }
 
-static bool add_kernel(struct plan *plan, struct variant *variant, const char *kernel,
-                       struct error *error)
+static bool add_grid(const struct plan *plan, struct variant *variant, const char *kernel,
+                     uint64_t most_blocks, uint32_t threads, struct error *error)
 {
     const struct link_copy_args args = {half_bytes(plan) / VECTOR_BYTES};
-    const uint32_t threads = (uint32_t)smaller(COPY_BLOCK, plan->geometry->max_unit_threads);
-    const uint64_t blocks = smaller(plan->geometry->units, divide_up(args.vectors, threads));
+    const uint64_t blocks = smaller(most_blocks, divide_up(args.vectors, threads));
     const struct step_spec launch = {.kernel = kernel,
                                      .blocks = blocks,
                                      .threads = threads,
                                      .buffers = {OWN_END, FAR_END},
                                      WITH_ARGS(args)};
+    return variant_add_shape(plan, variant, &launch, error);
+}
+
+static bool add_kernel(struct plan *plan, struct variant *variant, enum way way, const char *kernel,
+                       struct error *error)
+{
+    const uint32_t threads = (uint32_t)smaller(COPY_BLOCK, plan->geometry->max_unit_threads);
     /* A GPU's caches may hold what an earlier launch read over the link. */
     step_evict(plan, &variant->prepare);
-    return variant_add_shape(plan, variant, &launch, error);
+    return add_grid(plan, variant, kernel, plan->geometry->units, threads, error) &&
+           (way != BOTH_WAYS ||
+            add_grid(plan, variant, kernel, NARROW_BLOCKS, NARROW_BLOCK, error));
 }
 
 bool link_add_copy(struct plan *plan, struct variant *variant, enum way way, const char *kernel,
@@ -98,13 +109,14 @@ bool link_add_copy(struct plan *plan, struct variant *variant, enum way way, con
     variant->leeway = host_sets_pace ? 1 : 0.3;
     verify_arrival(plan, variant, way);
     if (kernel)
-        return add_kernel(plan, variant, kernel, error);
+        return add_kernel(plan, variant, way, kernel, error);
 
     const struct step_spec inward = copy_of(sent_by(plan, FAR_END), received_by(plan, OWN_END));
     struct step_spec outward = copy_of(sent_by(plan, OWN_END), received_by(plan, FAR_END));
     if (way == BOTH_WAYS) {
         outward.queue = SECOND_QUEUE;
         steps_add(&variant->beside, &outward);
+        variant->balance = host_sets_pace ? 0 : 1;
     }
     return variant_add_shape(plan, variant, way == OUTWARD ? &outward : &inward, error);
 }

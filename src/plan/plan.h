@@ -53,6 +53,9 @@ struct work {
     bool short_by_design; /* the cost of starting it is what is measured */
 };
 
+/* A GPU with one copy engine runs two copies in turn, and no balance makes them end together. */
+#define MOST_BALANCE 2.0
+
 struct variant {
     const char *name;
     const char *skip_reason;
@@ -70,6 +73,9 @@ struct variant {
     size_t shape_count;
     /* Timed as one with that step: after it on the main queue, or beside it on the second. */
     struct steps beside;
+    /* Above 0 for two equal copies, one on each queue, that must end together: the bytes timed on
+     * the main queue over those on the second. It starts as 1; see measure/balance.h. */
+    double balance;
     /* After every sample: adds what it wrote to memory to the checksum. */
     struct steps digest;
     struct work work;

@@ -1,6 +1,7 @@
 #include "node.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -97,6 +98,19 @@ static void time_copy(const struct step *copy, struct timing *timing)
     timing->seconds = (double)copy->copy_bytes / bandwidth;
 }
 
+/* Alone, a copy gets 50 GB/s. Side by side, that on the main queue gets 30 and the other 40. */
+static void time_lopsided_copies(const struct step *copies, struct timing *timing)
+{
+    const double bytes[] = {(double)copies[0].copy_bytes, (double)copies[1].copy_bytes};
+    const double rates[] = {30e9, 40e9};
+    const double together = fmin(bytes[0] / rates[0], bytes[1] / rates[1]);
+    for (size_t i = 0; i < QUEUE_COUNT; i++)
+        timing->queue_seconds[i] = scripted("oneengine")
+                                       ? (bytes[0] + (double)i * bytes[1]) / 50e9
+                                       : together + (bytes[i] - together * rates[i]) / 50e9;
+    timing->seconds = fmax(timing->queue_seconds[0], timing->queue_seconds[1]);
+}
+
 void node_time(struct sequence sequence, struct timing *timing)
 {
     const struct step *launch = observed_step(sequence);
@@ -108,6 +122,8 @@ void node_time(struct sequence sequence, struct timing *timing)
         time_memory_test(launch, timing);
     if (launch->kind == STEP_COPY)
         time_copy(launch, timing);
+    if (launch->kind == STEP_COPY && sequence.observed == 2 && scripted("lopsided"))
+        time_lopsided_copies(launch, timing);
     while (launch->kind == STEP_COPY && scripted("frozen"))
         pause();
     if (strstr(launch->name, "compute") && scripted("latecomer"))

@@ -143,7 +143,11 @@ struct timing scripted_timing(const struct step *launch, uint64_t number)
         timing.seconds /= 1e6;
     if (scripted("favours") && launch->threads != scripted_number("favours"))
         timing.seconds *= 2;
+    if (scripted_at("lucky", number))
+        timing.seconds /= 4;
     if (scripted("neighbour") || (scripted("visitor") && number % 3 != 0))
+        lose(&timing, 1);
+    if (scripted("newcomer") && number >= scripted_number("newcomer"))
         lose(&timing, 1);
     if (scripted("stranger") && number == 2)
         lose(&timing, 1);

@@ -90,7 +90,8 @@ static bool note(const char *purpose, const struct step *launch, struct error *e
 static bool release(struct session *session, enum place place, void *buffer, struct error *error)
 {
     const struct step freeing = {.name = "memory"};
-    return (place != PLACE_DEVICE || timed_launches == 0 || note("release", &freeing, error)) &&
+    return (place != PLACE_PINNED || note("unpin", &freeing, error)) &&
+           (place != PLACE_DEVICE || timed_launches == 0 || note("release", &freeing, error)) &&
            emulator->release(session, place, buffer, error);
 }
 
@@ -207,9 +208,11 @@ static bool count_range(struct session *session, struct sequence sequence, size_
 {
     const struct step *launch = observed_step(sequence);
     static uint64_t launches;
+    if (scripted_at("stumble", ++launches))
+        return BLAME(error, CULPRIT_GPU, "the launch crashed");
     if (!emulator->count_range(session, sequence, range, error))
         return false;
-    launch->memory.tally->checksum += scripted_at("miscount", ++launches);
+    launch->memory.tally->checksum += scripted_at("miscount", launches);
     return true;
 }
 

@@ -58,8 +58,33 @@ START_TEST(the_seed_changes_the_answer)
 }
 END_TEST
 
+static const char *never_runs(const struct geometry *geometry)
+{
+    (void)geometry;
+    return "this device lacks the effect";
+}
+
+/* Effects in a row share a counter pass, and a skipped one has a result but no part in that. */
+START_TEST(effects_around_a_skipped_one_get_their_own_counters)
+{
+    struct benchmark skipped = *benchmark_named("divergence");
+    skipped.why_not = never_runs;
+    const struct benchmark *const effects[] = {benchmark_named("shared-layout"), &skipped,
+                                               benchmark_named("coalescing"), NULL};
+    struct report report = emulate_these("sm_90", "run", effects);
+    ck_assert_uint_eq(report.count, 3);
+    ck_assert_int_eq(report.results[1].status, STATUS_SKIPPED);
+    for (size_t i = 0; i < report.count; i += 2) {
+        ck_assert_int_eq(report.results[i].status, STATUS_OK);
+        ck_assert_int_eq(report.results[i].variants[0].counters[0].agrees, TRISTATE_YES);
+    }
+    report_free(&report);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, effects_around_a_skipped_one_get_their_own_counters);
     tcase_add_loop_test(tests, any_options_verify_and_meet_their_predictions, 0, benchmark_count());
     tcase_add_loop_test(tests, the_seed_changes_the_answer, 0, benchmark_count());
 }

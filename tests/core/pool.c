@@ -54,6 +54,7 @@ START_TEST(memory_is_freed_only_to_grow)
     const struct backend backend = {.allocate = allocate, .release = release};
     struct pool pool = {.bytes = 0};
     struct error error;
+    calls[0] = '\0';
     static const uint64_t wanted[] = {16, 8, 16, 32};
     for (size_t i = 0; i < COUNT_OF(wanted); i++)
         ck_assert(pool_reserve(&pool, &backend, NULL, wanted[i], &error));
@@ -66,8 +67,35 @@ START_TEST(memory_is_freed_only_to_grow)
 }
 END_TEST
 
+START_TEST(pinned_memory_is_reused_only_for_its_own_size_and_node)
+{
+    const struct backend backend = {.allocate = allocate, .release = release};
+    const struct buffer near = {.bytes = 64, .place = PLACE_PINNED, .is_on_node = true};
+    struct buffer others[] = {near, near, near, near};
+    others[0].bytes = 32;
+    others[1].place = PLACE_PAGEABLE;
+    others[2].is_on_node = false;
+    others[3].node = 1;
+    struct pool pool = {.bytes = 0};
+    struct error error;
+    calls[0] = '\0';
+    ck_assert(pool_keep_pinned(&pool, &backend, NULL, memory, &near, &error));
+    ck_assert(pool_reserve(&pool, &backend, NULL, 8, &error));
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        ck_assert_ptr_null(pool_take_pinned(&pool, &others[i]));
+    ck_assert_ptr_eq(pool_take_pinned(&pool, &near), memory);
+    ck_assert_ptr_null(pool_take_pinned(&pool, &near));
+
+    ck_assert(pool_keep_pinned(&pool, &backend, NULL, memory, &near, &error));
+    ck_assert_str_eq(calls, "+8");
+    ck_assert(pool_keep_pinned(&pool, &backend, NULL, NULL, &near, &error));
+    ck_assert_str_eq(calls, "+8-");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, pinned_memory_is_reused_only_for_its_own_size_and_node);
     tcase_add_test(tests, large_buffers_come_first_and_each_starts_on_its_page);
     tcase_add_test(tests, a_sum_past_64_bits_does_not_look_small);
     tcase_add_test(tests, memory_is_freed_only_to_grow);

@@ -81,6 +81,30 @@ banks miscount=3 1 --stride=1..3 --format=csv
 same "$(cells status | uniq)" "ok failed ok"
 same "$(cells verdict status=ok unit=counter | uniq)" agrees
 
+# So do effects that run in a row, and each is still judged by its own counters.
+effects() {
+    effects_script=$1 effects_status=$2
+    shift 2
+    play "$effects_script gpus=1" "$effects_status" gpugauge run bank-conflicts cache-miss \
+        shared-layout --samples=1 --warmups=0 --format=csv "$@"
+}
+effects idle 0
+same "$(grep -c '^count' launches)" 1
+same "$(cells benchmark verdict=agrees | uniq)" "bank-conflicts cache-miss shared-layout"
+for fault in gddr miscount=3; do
+    effects $fault 1
+    same "$(cells benchmark status=failed | uniq)" cache-miss
+    same "$(cells benchmark status=ok verdict=agrees | uniq)" "bank-conflicts shared-layout"
+done
+effects stumble=3 3 --counters=require
+same "$(cells benchmark status=ok verdict=agrees | uniq)" "bank-conflicts shared-layout"
+# A neighbour that came while a later effect was timed is still there when they are counted.
+earlier=$(grep '^time' launches | grep -vc shared_layout)
+effects "gddr newcomer=$((earlier + 1))" 4
+same "$(cells status | uniq)" "ok inconclusive"
+effects "gpus=2 lacking" 2 --device=all --counter=wishes.sum
+holds err "this device has no counter 'wishes.sum'"
+
 # A refusal is slow on a real driver, and is told once.
 banks refused 0 --stride=1..4
 same "$(grep -c '^count' launches) $(grep -c 'No counters' out)" "1 1"

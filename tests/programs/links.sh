@@ -20,6 +20,19 @@ for options in --variant=both "--variant=to-host --by=kernel"; do
     holds err "host link generation: 3, expected 5"
 done
 
+# Side by side, one copy gets 30 GB/s and the other 40, which is 70 in all. Equal copies would give
+# 66.7, since the slower one ends alone. Two adjustments time 5/6 and then 25/32 of that one, and
+# give 69.5.
+# shellcheck disable=SC2086
+play "gpus=1 lopsided" 0 bench-host-link --size=16MiB --variant=both $quick
+holds out "69.5"
+holds out "both ways to device: 43.9%; uneven shares of the two ways are no fault"
+# One engine copies at 50 GB/s, and at no more for two copies.
+# shellcheck disable=SC2086
+play "gpus=1 lopsided oneengine" 0 bench-host-link --size=16MiB --variant=both $quick
+holds out "50 GB/s"
+lacks out uneven
+
 # A value that no counter was read for is no pass.
 # shellcheck disable=SC2086
 play idle 3 bench-host-link --size=4KiB --counter=dram__bytes_read.sum=5 $quick
@@ -29,6 +42,11 @@ play idle 3 bench-host-link --size=4KiB --counters=require $quick
 holds err "these are copies by an engine"
 # shellcheck disable=SC2086
 play idle 0 bench-host-link --size=4KiB --by=engine,kernel --counters=require $quick
+
+# Points of one size share their pinned memory, and the last one frees it.
+# shellcheck disable=SC2086
+play idle 0 bench-host-link --size=4KiB --by=engine,kernel $quick
+same "$(grep -c '^unpin' launches) $(tail -n 1 launches)" "1 unpin memory 0"
 
 # The core clock does not set the pace of a copy.
 play wobbly 0 bench-host-link --size=4KiB --format=csv

@@ -48,8 +48,9 @@ play idle 0 bench-bandwidth --size=96KiB --laps=1 --variant=copy --counters=off 
 blocks=$(cut -d ' ' -f 3 launches | sort -u)
 between "$(echo "$blocks" | grep -c .)" 2 8
 for block in $blocks; do
-    play "favours=$block" 0 bench-bandwidth --size=96KiB --laps=1 --variant=copy --counters=off \
-        --samples=1 --format=csv
+    # Not even beside one lucky launch of another.
+    play "favours=$block lucky=1" 0 bench-bandwidth --size=96KiB --laps=1 --variant=copy \
+        --counters=off --samples=1 --warmups=0 --format=csv
     same "$(cells value figure=time)" 0.001
 done
 

@@ -112,11 +112,11 @@ START_TEST(copies_on_two_queues_overlap_and_both_are_timed)
 {
     static const struct {
         enum queue shorter, longer;
-        double seconds;
+        double seconds, queue_seconds[QUEUE_COUNT];
     } cases[] = {
-        {MAIN_QUEUE, SECOND_QUEUE, 3e-3},
-        {SECOND_QUEUE, MAIN_QUEUE, 3e-3},
-        {MAIN_QUEUE, MAIN_QUEUE, 4e-3},
+        {MAIN_QUEUE, SECOND_QUEUE, 3e-3, {1e-3, 3e-3}},
+        {SECOND_QUEUE, MAIN_QUEUE, 3e-3, {3e-3, 1e-3}},
+        {MAIN_QUEUE, MAIN_QUEUE, 4e-3, {0, 0}},
     };
     connect_both_ways();
     char *own = allocate(sessions[0], PLACE_DEVICE, 400000);
@@ -128,6 +128,8 @@ START_TEST(copies_on_two_queues_overlap_and_both_are_timed)
     };
     const struct timing timing = time_steps(sessions[0], steps, 3, 2);
     ck_assert_double_eq_tol(timing.seconds, cases[_i].seconds, ROUNDING);
+    for (size_t i = 0; i < QUEUE_COUNT; i++)
+        ck_assert_double_eq_tol(timing.queue_seconds[i], cases[_i].queue_seconds[i], ROUNDING);
     ck_assert(!timing.late && timing.lost_seconds == 0);
 }
 END_TEST

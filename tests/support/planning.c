@@ -128,13 +128,19 @@ static void ignore_results(void *listener, const struct result *results, size_t 
 
 struct report emulate(const char *architecture, const char *line)
 {
+    return emulate_these(architecture, line, options.benchmarks);
+}
+
+struct report emulate_these(const char *architecture, const char *line,
+                            const struct benchmark *const *benchmarks)
+{
     static const volatile sig_atomic_t never;
     struct error error;
     ck_assert_msg(parse_line(line, &error), "%s: %s", line, error.message);
     options.settings.stop = &never;
     const struct target *target = emulator_of(architecture);
     const struct suite suite = {
-        .benchmarks = options.benchmarks,
+        .benchmarks = benchmarks,
         .sweep = &options.sweep,
         .settings = &options.settings,
         .peers = target,

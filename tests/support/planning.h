@@ -31,6 +31,9 @@ void assert_refused(const struct geometry *geometry, const char *line, const cha
 const struct geometry *emulated(const char *architecture);
 /* Leaves the judging of the results to the caller, who frees the report. */
 struct report emulate(const char *architecture, const char *line);
+/* Likewise, with these benchmarks in place of the line's. */
+struct report emulate_these(const char *architecture, const char *line,
+                            const struct benchmark *const *benchmarks);
 /* With 32 and with 64 lanes, the output is right and the counted events are as predicted. */
 void assert_emulates(const char *line);
 

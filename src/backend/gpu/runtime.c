@@ -37,6 +37,8 @@ bool gpu_open(struct device *device, struct session **opened, struct error *erro
         create_event(session, &session->stop, error) &&
         create_event(session, &session->ping, error) &&
         create_event(session, &session->handover, error) &&
+        create_event(session, &session->ends[MAIN_QUEUE], error) &&
+        create_event(session, &session->ends[SECOND_QUEUE], error) &&
         gpu_allocate(session, PLACE_DEVICE, 2 * sizeof(struct clock_reading), &readings, error) &&
         GPU_CALL(session, GPU(MemGetInfo)(&free_bytes, &total_bytes), error);
     session->clock_readings = (struct clock_reading *)readings;
@@ -102,23 +104,45 @@ bool gpu_begin(struct session *session, struct sequence sequence, struct error *
     return queued;
 }
 
-static bool hand_over(struct session *session, enum queue from, enum queue to, struct error *error)
+bool gpu_record(struct session *session, gpu_event event, enum queue queue, struct error *error)
 {
-    return GPU_CALL(session, GPU(EventRecord)(session->handover, session->queues[from]), error) &&
-           GPU_CALL(session, GPU(StreamWaitEvent)(session->queues[to], session->handover, 0),
-                    error);
+    return GPU_CALL(session, GPU(EventRecord)(event, session->queues[queue]), error);
+}
+
+static bool wait_for(struct session *session, gpu_event event, enum queue queue,
+                     struct error *error)
+{
+    return GPU_CALL(session, GPU(StreamWaitEvent)(session->queues[queue], event, 0), error);
+}
+
+static bool fork_queues(struct session *session, struct error *error)
+{
+    return gpu_record(session, session->handover, MAIN_QUEUE, error) &&
+           wait_for(session, session->handover, SECOND_QUEUE, error);
+}
+
+static bool join_queues(struct session *session, struct error *error)
+{
+    return gpu_record(session, session->ends[MAIN_QUEUE], MAIN_QUEUE, error) &&
+           gpu_record(session, session->ends[SECOND_QUEUE], SECOND_QUEUE, error) &&
+           wait_for(session, session->ends[SECOND_QUEUE], MAIN_QUEUE, error);
+}
+
+bool gpu_uses_both_queues(struct sequence sequence)
+{
+    bool uses_second = false;
+    for (size_t i = 0; i < sequence.observed; i++)
+        uses_second |= observed_step(sequence)[i].queue != MAIN_QUEUE;
+    return uses_second;
 }
 
 bool gpu_enqueue_observed(struct session *session, struct sequence sequence, struct error *error)
 {
-    const struct step *steps = observed_step(sequence);
-    bool forks = false;
-    for (size_t i = 0; i < sequence.observed; i++)
-        forks |= steps[i].queue != MAIN_QUEUE;
-    bool queued = !forks || hand_over(session, MAIN_QUEUE, SECOND_QUEUE, error);
+    const bool forks = gpu_uses_both_queues(sequence);
+    bool queued = !forks || fork_queues(session, error);
     for (size_t i = 0; queued && i < sequence.observed; i++)
-        queued = gpu_enqueue(session, &steps[i], error);
-    return queued && (!forks || hand_over(session, SECOND_QUEUE, MAIN_QUEUE, error));
+        queued = gpu_enqueue(session, &observed_step(sequence)[i], error);
+    return queued && (!forks || join_queues(session, error));
 }
 
 bool gpu_finish(struct session *session, struct sequence sequence, bool queued, struct error *error)

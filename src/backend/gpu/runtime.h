@@ -11,7 +11,8 @@ struct session {
     struct device device;
     gpu_stream queues[QUEUE_COUNT], side_stream;
     gpu_event start, stop, ping;
-    gpu_event handover;                   /* makes one queue wait for the other */
+    gpu_event handover;                   /* makes the second queue wait for the main one */
+    gpu_event ends[QUEUE_COUNT];          /* of observed steps that use both queues */
     struct clock_reading *clock_readings; /* on the device: before and after a launch */
     double steady_clock_hz;
     struct vendor_session vendor;
@@ -56,8 +57,12 @@ C_LINKAGE bool gpu_kernel(const struct session *session, const struct step *step
                           const void **kernel, struct error *error);
 /* Queues a step without waiting for it. */
 C_LINKAGE bool gpu_enqueue(struct session *session, const struct step *step, struct error *error);
+/* The event happens once the queue has done all that it holds now. */
+C_LINKAGE bool gpu_record(struct session *session, gpu_event event, enum queue queue,
+                          struct error *error);
 /* Queues the steps before the observed ones, and readies the device for those. */
 C_LINKAGE bool gpu_begin(struct session *session, struct sequence sequence, struct error *error);
+C_LINKAGE bool gpu_uses_both_queues(struct sequence sequence);
 /* Queues the observed steps. What follows on the main queue waits for all of them. */
 C_LINKAGE bool gpu_enqueue_observed(struct session *session, struct sequence sequence,
                                     struct error *error);

@@ -99,11 +99,6 @@ static double clock_hz(const struct session *session, struct clock_reading readi
     return (double)reading.cycles / (double)reading.ticks * session->steady_clock_hz;
 }
 
-static bool record(struct session *session, gpu_event event, struct error *error)
-{
-    return GPU_CALL(session, GPU(EventRecord)(event, session->queues[MAIN_QUEUE]), error);
-}
-
 static bool drain(struct session *session, struct error *error)
 {
     return GPU_CALL(session, GPU(StreamSynchronize)(session->queues[MAIN_QUEUE]), error);
@@ -125,7 +120,7 @@ static bool time_on_host(struct session *session, struct sequence sequence, stru
 static bool watch_before(struct session *session, struct sequence sequence, struct timing *timing,
                          struct error *error)
 {
-    return !sequence.fills_link || (record(session, session->start, error) &&
+    return !sequence.fills_link || (gpu_record(session, session->start, MAIN_QUEUE, error) &&
                                     watch_until(session, session->start, timing, error));
 }
 
@@ -142,6 +137,26 @@ static void doubt_copies(struct sequence sequence, struct timing *timing)
         timing->lost_seconds = timing->seconds;
 }
 
+static bool seconds_until(struct session *session, gpu_event event, double *seconds,
+                          struct error *error)
+{
+    float milliseconds = 0;
+    const bool known =
+        GPU_CALL(session, GPU(EventElapsedTime)(&milliseconds, session->start, event), error);
+    *seconds = (double)milliseconds * 1e-3;
+    return known;
+}
+
+static bool read_times(struct session *session, struct sequence sequence, struct timing *timing,
+                       struct error *error)
+{
+    bool known =
+        sequence.timed_by_host || seconds_until(session, session->stop, &timing->seconds, error);
+    for (size_t queue = 0; known && gpu_uses_both_queues(sequence) && queue < QUEUE_COUNT; queue++)
+        known = seconds_until(session, session->ends[queue], &timing->queue_seconds[queue], error);
+    return known;
+}
+
 bool gpu_time(struct session *session, struct sequence sequence, struct timing *timing,
               struct error *error)
 {
@@ -151,23 +166,20 @@ bool gpu_time(struct session *session, struct sequence sequence, struct timing *
     memset(timing, 0, sizeof *timing);
     const bool queued =
         gpu_begin(session, sequence, error) && watch_before(session, sequence, timing, error) &&
-        gpu_enqueue(session, &before, error) && record(session, session->start, error) &&
+        gpu_enqueue(session, &before, error) &&
+        gpu_record(session, session->start, MAIN_QUEUE, error) &&
         (sequence.timed_by_host ? time_on_host(session, sequence, timing, error)
                                 : gpu_enqueue_observed(session, sequence, error)) &&
-        record(session, session->stop, error) &&
+        gpu_record(session, session->stop, MAIN_QUEUE, error) &&
         is_pending(session, session->start, &in_time, error) &&
         gpu_enqueue(session, &after, error) && (!sequence.fills_link || drain(session, error)) &&
         watch_until(session, session->stop, timing, error);
 
-    float milliseconds = 0;
     struct clock_reading readings[2];
     if (!gpu_finish(session, sequence, queued, error) ||
-        !GPU_CALL(session, GPU(EventElapsedTime)(&milliseconds, session->start, session->stop),
-                  error) ||
+        !read_times(session, sequence, timing, error) ||
         !gpu_read(session, readings, session->clock_readings, sizeof readings, error))
         return false;
-    if (!sequence.timed_by_host)
-        timing->seconds = (double)milliseconds * 1e-3;
     timing->clock_before_hz = clock_hz(session, readings[0]);
     timing->clock_after_hz = clock_hz(session, readings[1]);
     timing->late = !in_time && !sequence.timed_by_host;
