@@ -4,9 +4,11 @@
 #include "plan/support.h"
 
 enum { COPY_BLOCK = 512 };
-/* Both ways at once, more loads in flight than the link needs can hold up the stores. This grid
- * has 160 KiB in flight each way, which just fills PCIe 5. */
-enum { NARROW_BLOCKS = 40, NARROW_BLOCK = 64 };
+/* Both ways at once, more loads in flight than the link needs can hold up the stores. The first of
+ * these grids has 160 KiB in flight each way, which just fills PCIe 5. The second has 120 KiB,
+ * which is better where the host is slower than its link. */
+static const uint32_t narrow_grids[] = {40, 30};
+enum { NARROW_BLOCK = 64 };
 
 const char *const copier_names[] = {[BY_ENGINE] = "engine", [BY_KERNEL] = "kernel", NULL};
 
@@ -88,9 +90,10 @@ static bool add_kernel(struct plan *plan, struct variant *variant, enum way way,
     const uint32_t threads = (uint32_t)smaller(COPY_BLOCK, plan->geometry->max_unit_threads);
     /* A GPU's caches may hold what an earlier launch read over the link. */
     step_evict(plan, &variant->prepare);
-    return add_grid(plan, variant, kernel, plan->geometry->units, threads, error) &&
-           (way != BOTH_WAYS ||
-            add_grid(plan, variant, kernel, NARROW_BLOCKS, NARROW_BLOCK, error));
+    bool added = add_grid(plan, variant, kernel, plan->geometry->units, threads, error);
+    for (size_t i = 0; added && way == BOTH_WAYS && i < COUNT_OF(narrow_grids); i++)
+        added = add_grid(plan, variant, kernel, narrow_grids[i], NARROW_BLOCK, error);
+    return added;
 }
 
 bool link_add_copy(struct plan *plan, struct variant *variant, enum way way, const char *kernel,
