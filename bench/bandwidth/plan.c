@@ -35,6 +35,10 @@ static const struct shape reading_shapes[SHAPES] = {
 static const struct shape storing_shapes[SHAPES] = {
     {256, 1}, {384, 1}, {768, 1}, {256, 4}, {128, 1}};
 
+/* Whole storing tiles and whole pages of 2 MiB. Large arrays in this unit each start on a page, as
+ * a program's own allocations do. Otherwise, copy and triad lose 0.3% on an H200. */
+#define TILES_AND_PAGES_BYTES (6 * MIB)
+
 static bool is_tuned(const struct plan *plan)
 {
     return !plan->parameters.given[BLOCK] && !plan->parameters.given[VECTORS];
@@ -59,7 +63,9 @@ static uint64_t tile_bytes(const struct plan *plan, enum transfer transfer)
 
 uint64_t array_bytes(const struct plan *plan, enum transfer transfer)
 {
-    return whole_units(footprint(plan) / arrays_of[transfer], tile_bytes(plan, transfer));
+    const uint64_t share = footprint(plan) / arrays_of[transfer];
+    const bool is_large = is_tuned(plan) && arrays_of[transfer] > 1 && share >= GIB;
+    return whole_units(share, is_large ? TILES_AND_PAGES_BYTES : tile_bytes(plan, transfer));
 }
 
 uint64_t l1_batch_bytes(const struct geometry *geometry)

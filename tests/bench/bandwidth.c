@@ -51,6 +51,15 @@ START_TEST(the_size_is_all_arrays_together)
 }
 END_TEST
 
+START_TEST(large_arrays_are_whole_pages)
+{
+    /* 4092 and 2730 are the last multiples of 6 within a half and a third of 8192. */
+    plan_of(card(H200), "bandwidth --size=8GiB --laps=1");
+    ck_assert_uint_eq(planned_variant("copy")->work.amounts[METRIC_BANDWIDTH], 2 * (4092 * MIB));
+    ck_assert_uint_eq(planned_variant("triad")->work.amounts[METRIC_BANDWIDTH], 3 * (2730 * MIB));
+}
+END_TEST
+
 START_TEST(a_small_working_set_still_gives_the_rate_of_l2)
 {
     plan_of(card(H200), "bandwidth --size=1MiB");
@@ -113,6 +122,7 @@ void bandwidth_tests(TCase *tests)
     tcase_add_loop_test(tests, each_level_gets_a_working_set_that_lies_in_it, 0, NVIDIA_CARD_COUNT);
     tcase_add_test(tests, bytes_are_counted_as_in_stream);
     tcase_add_test(tests, the_size_is_all_arrays_together);
+    tcase_add_test(tests, large_arrays_are_whole_pages);
     tcase_add_test(tests, a_small_working_set_still_gives_the_rate_of_l2);
     tcase_add_test(tests, a_given_shape_is_the_only_one);
     tcase_add_test(tests, level_and_size_go_together_if_they_agree);
