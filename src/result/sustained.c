@@ -1,0 +1,116 @@
+#include "result/sustained.h"
+
+#include <math.h>
+
+enum { FEWEST_STRETCHES = 2 };
+/* Half of a tenth, so that a fall in the last tenth holds a whole window. */
+#define SHORTEST_SHARE_OF_TIME 0.05
+
+struct course {
+    const struct moment *moments;
+    size_t count;
+    bool higher_is_better;
+    double window_seconds;
+};
+
+/* The stretches from `first` up to, and without, `end`. */
+struct window {
+    size_t first, end;
+    double speed;
+};
+
+/* Turns a value of the metric into a speed, and a speed into a value. */
+static double converted(const struct course *course, double number)
+{
+    return course->higher_is_better ? number : 1 / number;
+}
+
+static double speed_of(const struct course *course, size_t stretch)
+{
+    return converted(course, course->moments[stretch].value);
+}
+
+static double start_of(const struct course *course, size_t stretch)
+{
+    return stretch > 0 ? course->moments[stretch - 1].seconds : 0;
+}
+
+static double length_of(const struct course *course, size_t stretch)
+{
+    return course->moments[stretch].seconds - start_of(course, stretch);
+}
+
+/* A file may have stretches without a value, or out of order. */
+static bool is_usable(const struct course *course, size_t stretch)
+{
+    const double speed = speed_of(course, stretch);
+    return isfinite(speed) && speed > 0 && length_of(course, stretch) > 0;
+}
+
+/* The shortest window from `first` that is long enough; its speed is NAN if there is none. That
+ * speed is the mean over time without one stretch: the fastest if `sign` is 1, the slowest if -1.
+ * So no single stretch makes a best or a worst. */
+static struct window window_from(const struct course *course, size_t first, int sign)
+{
+    double seconds = 0;
+    double work = 0;
+    size_t used = 0;
+    size_t extreme = first;
+    for (size_t i = first; i < course->count; i++) {
+        if (!is_usable(course, i))
+            continue;
+        if (used++ == 0 || sign * speed_of(course, i) > sign * speed_of(course, extreme))
+            extreme = i;
+        seconds += length_of(course, i);
+        work += length_of(course, i) * speed_of(course, i);
+        if (used >= FEWEST_STRETCHES && seconds >= course->window_seconds) {
+            const double left_out = length_of(course, extreme);
+            return (struct window){
+                first, i + 1, (work - left_out * speed_of(course, extreme)) / (seconds - left_out)};
+        }
+    }
+    return (struct window){first, course->count, NAN};
+}
+
+/* The worst window may lie anywhere in a long slow time, or start just before a short one. */
+static double start_of_fall(const struct course *course, struct window best, struct window worst)
+{
+    const double halfway = (best.speed + worst.speed) / 2;
+    size_t first = worst.first;
+    while (first + 1 < worst.end && !(speed_of(course, first) <= halfway))
+        first++;
+    while (first > best.end && speed_of(course, first - 1) <= halfway)
+        first--;
+    return start_of(course, first);
+}
+
+struct sustained sustained_speed(const struct variant_result *variant, enum metric_kind metric,
+                                 double from_seconds)
+{
+    struct sustained deepest = {NAN, NAN, NAN, NAN};
+    struct course course = {.moments = variant->series,
+                            .count = variant->series_count,
+                            .higher_is_better = metric_infos[metric].higher_is_better};
+    size_t first = 0;
+    while (first < course.count && course.moments[first].seconds <= from_seconds)
+        first++;
+    course.window_seconds =
+        SHORTEST_SHARE_OF_TIME * (start_of(&course, course.count) - start_of(&course, first));
+
+    /* Each window is held against the best of those before it. The best of the whole series could
+     * come after a dip, and hide it. */
+    struct window best = {.speed = NAN};
+    struct window next = window_from(&course, first, 1);
+    for (size_t i = first; i < course.count; i++) {
+        for (; next.end <= i; next = window_from(&course, next.first + 1, 1))
+            if (isnan(best.speed) || next.speed > best.speed)
+                best = next;
+        const struct window worst = window_from(&course, i, -1);
+        const double share = worst.speed / best.speed;
+        if (!isnan(share) && !(share >= deepest.share))
+            deepest =
+                (struct sustained){converted(&course, best.speed), converted(&course, worst.speed),
+                                   share, start_of_fall(&course, best, worst)};
+    }
+    return deepest;
+}
