@@ -10,7 +10,7 @@
 #include "kernel/abi.h"
 
 /* Raise with any change to this header or to those that it includes. */
-enum { BACKEND_ABI = 3 };
+enum { BACKEND_ABI = 4 };
 
 enum { KERNEL_NAME_SIZE = 64, MAX_DEVICES = 128 };
 
@@ -80,6 +80,13 @@ struct count_request {
     double *values; /* name_count for each range */
 };
 
+/* The other processes that have a GPU open, whether they work or not. The processes in which
+ * `gpugauge check` tests the node's other GPUs are not among them. */
+struct company {
+    uint32_t processes; /* at least so many */
+    uint64_t bytes;     /* of the GPU's memory that they are known to hold */
+};
+
 /* One open device. Several can be open at once. */
 struct session;
 
@@ -126,6 +133,12 @@ struct backend {
     void (*read_state)(struct session *session, struct gpu_state *state);
     /* An idle link drops to a low speed, so this is asked straight after copies. */
     void (*read_link)(struct session *session, struct pcie_state *link);
+    /* Call it only while this process has the GPU open. It is quick enough to call before each
+     * launch. False where the driver does not tell. May be NULL. */
+    bool (*read_company)(const struct device *device, struct company *company);
+    /* What crosses the host link now, both ways, in B/s. It takes some tens of milliseconds. NAN
+     * where the driver does not tell. May be NULL. */
+    double (*read_link_traffic)(struct session *session);
     /* It needs no session, since a GPU with bad records may not open. */
     void (*read_records)(const struct device *device, struct gpu_records *records);
     /* The GPUs that the driver has and `list` left out, unless they were hidden on purpose. `lost`
