@@ -28,7 +28,7 @@ void field_no_memory(const struct field *field)
     field->reading->failed = !FAIL_NO_MEMORY(field->reading->error);
 }
 
-static struct field typed(struct field field, json_type type)
+struct field field_typed(struct field field, json_type type)
 {
     static const char *const problems[] = {
         [JSON_OBJECT] = "must be an object",   [JSON_ARRAY] = "must be an array",
@@ -49,13 +49,13 @@ static struct field typed(struct field field, json_type type)
 
 struct field field_member(const struct field *parent, const char *key, json_type type)
 {
-    return typed(
+    return field_typed(
         (struct field){json_object_get(parent->json, key), parent->reading, parent, key, 0}, type);
 }
 
 struct field field_element(const struct field *parent, size_t index, json_type type)
 {
-    return typed(
+    return field_typed(
         (struct field){json_array_get(parent->json, index), parent->reading, parent, NULL, index},
         type);
 }
@@ -67,15 +67,20 @@ void field_require(const struct field *parent, const char *key)
         field_refuse(&(struct field){NULL, parent->reading, parent, key, 0}, "is missing");
 }
 
-size_t field_count(const struct field *field, size_t most)
+bool field_fits(const struct field *field, size_t count, size_t most)
 {
-    const size_t count = json_array_size(field->json) + json_object_size(field->json);
     if (count <= most)
-        return count;
+        return true;
     struct phrase problem;
     TEXT_SET(problem.text, "has more than %zu entries", most);
     field_refuse(field, problem.text);
-    return 0;
+    return false;
+}
+
+size_t field_count(const struct field *field, size_t most)
+{
+    const size_t count = json_array_size(field->json) + json_object_size(field->json);
+    return field_fits(field, count, most) ? count : 0;
 }
 
 /* Cuts between characters, so that the text stays UTF-8. False if it had to cut. */

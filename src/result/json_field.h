@@ -26,9 +26,12 @@ void field_refuse(const struct field *field, const char *problem);
 void field_no_memory(const struct field *field);
 
 /* JSON_TRUE stands for both truth values, and JSON_REAL for every number. */
+struct field field_typed(struct field field, json_type type);
 struct field field_member(const struct field *parent, const char *key, json_type type);
 struct field field_element(const struct field *parent, size_t index, json_type type);
 void field_require(const struct field *parent, const char *key);
+/* Refuses the field if it has more than `most` entries. */
+bool field_fits(const struct field *field, size_t count, size_t most);
 /* The size of an array or object, or 0 if it is refused for having more than `most`. */
 size_t field_count(const struct field *field, size_t most);
 

@@ -8,12 +8,16 @@
 #include "base/arithmetic.h"
 #include "base/array.h"
 #include "base/text.h"
+#include "result/json_document.h"
 #include "result/json_field.h"
 #include "result/verdict.h"
 
 /* Well above what a run writes; they bound the memory that a file can claim. */
 enum { MOST_RESULTS = 1 << 15, MOST_VARIANTS = 16, MOST_COUNTERS = 64, MOST_WORDS = 4096 };
-enum { MOST_FINDINGS = 4096, MOST_PICTURES = 64, MOST_CELLS = 1 << 16, MOST_MOMENTS = 1 << 16 };
+enum { MOST_FINDINGS = 4096, MOST_PICTURES = 64, MOST_CELLS = 1 << 16, MOST_MOMENTS = 1024 };
+enum { MOST_MIB_IN_MEMORY = 512 };
+/* Results beyond this are kept only once the whole file has proved good. */
+#define MOST_BYTES_ON_TRUST (32 * MIB)
 #define MOST_EXACT (UINT64_C(1) << 53)
 #define EXAMPLE_DATE "2026-12-31T05:55:05Z"
 
@@ -388,8 +392,71 @@ static void read_context(const struct field *root, struct report *report)
     }
 }
 
-static bool read_report(json_t *json, struct reading *reading, struct report *report)
+static uint64_t bytes_in_memory(const struct result *result)
 {
+    uint64_t bytes = sizeof *result + result->finding_count * sizeof *result->findings;
+    for (size_t i = 0; i < result->picture_count; i++) {
+        const struct picture *picture = &result->pictures[i];
+        bytes +=
+            sizeof *picture + (uint64_t)picture->rows * picture->columns * sizeof *picture->cells;
+    }
+    for (size_t i = 0; i < result->variant_count; i++) {
+        const struct variant_result *variant = &result->variants[i];
+        bytes += sizeof *variant + variant->counter_count * sizeof *variant->counters +
+                 variant->series_count * sizeof *variant->series;
+        for (enum metric_kind kind = 0; kind < METRIC_COUNT; kind++)
+            bytes += variant->metrics[kind].sample_count * sizeof(double);
+    }
+    return bytes;
+}
+
+static bool read_next_result(const struct document *document, const struct field *results,
+                             struct result_cursor *cursor, struct report *report)
+{
+    struct reading *reading = results->reading;
+    const size_t index = cursor->index;
+    json_t *json = document_next_result(document, cursor, reading->error);
+    if (!json)
+        return false;
+    const struct field node =
+        field_typed((struct field){json, reading, results, NULL, index}, JSON_OBJECT);
+    struct result *result = report_add_result(report);
+    if (result)
+        read_result(&node, result);
+    else
+        field_no_memory(&node);
+    json_decref(json);
+    return !reading->failed;
+}
+
+static bool read_results(const struct document *document, const struct field *results,
+                         struct report *report)
+{
+    struct result_cursor first_dropped = {0};
+    uint64_t bytes = 0;
+    for (struct result_cursor cursor = {0}; cursor.index < document->result_count;) {
+        if (!read_next_result(document, results, &cursor, report))
+            return false;
+        bytes += bytes_in_memory(&report->results[report->count - 1]);
+        if (bytes > MOST_MIB_IN_MEMORY * MIB)
+            return FAIL(results->reading->error, EXIT_USAGE,
+                        "%s: its results need more than %d MiB of memory; split the file",
+                        results->reading->path, MOST_MIB_IN_MEMORY);
+        if (bytes > MOST_BYTES_ON_TRUST)
+            report_drop_last_result(report);
+        else
+            first_dropped = cursor;
+    }
+    while (first_dropped.index < document->result_count)
+        if (!read_next_result(document, results, &first_dropped, report))
+            return false;
+    return true;
+}
+
+static bool read_report(const struct document *document, struct reading *reading,
+                        struct report *report)
+{
+    json_t *json = document->root;
     const char *format = json_string_value(json_object_get(json, "format"));
     if (!format || strcmp(format, "gpugauge") != 0)
         return FAIL(reading->error, EXIT_USAGE,
@@ -406,39 +473,17 @@ static bool read_report(json_t *json, struct reading *reading, struct report *re
     read_context(&root, report);
     field_require(&root, "results");
     const struct field results = field_member(&root, "results", JSON_ARRAY);
-    for (size_t i = 0; !reading->failed && i < field_count(&results, MOST_RESULTS); i++) {
-        const struct field node = field_element(&results, i, JSON_OBJECT);
-        struct result *result = report_add_result(report);
-        if (!result)
-            return FAIL_NO_MEMORY(reading->error);
-        read_result(&node, result);
-    }
-    return !reading->failed;
-}
-
-static bool refuse_syntax(const struct input *input, const json_error_t *cause, struct error *error)
-{
-    const char first = input->text[strspn(input->text, " \t\r\n")];
-    if (first != '{' && first != '[')
-        return FAIL(error, EXIT_USAGE, "%s: is not JSON; results are saved with --output=FILE.json",
-                    input->path);
-    if (json_error_code(cause) == json_error_premature_end_of_input ||
-        (size_t)cause->position >= input->length)
-        return FAIL(error, EXIT_USAGE, "%s: is truncated: the JSON breaks off in line %d",
-                    input->path, cause->line);
-    return FAIL(error, EXIT_USAGE, "%s: is not valid JSON in line %d: %s", input->path, cause->line,
-                cause->text);
+    return field_fits(&results, document->result_count, MOST_RESULTS) && !reading->failed &&
+           read_results(document, &results, report);
 }
 
 bool json_parse_report(const struct input *input, struct report *report, struct error *error)
 {
-    json_error_t cause;
-    json_t *json = json_loadb(input->text, input->length,
-                              JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &cause);
+    struct document document;
     struct reading reading = {input->path, error, false};
     const bool done =
-        json ? read_report(json, &reading, report) : refuse_syntax(input, &cause, error);
-    json_decref(json);
+        document_parse(input, &document, error) && read_report(&document, &reading, report);
+    json_decref(document.root);
     return done;
 }
 

@@ -22,6 +22,17 @@ edit '.future = [1e300] | .results[] |= (.future = {} | .device.future = 1 | .re
 reads_the_same "unknown fields"
 sed 's/"seed": 1$/"seed": 1.0e0/' "$example" >saved.json
 reads_the_same "spelling a number otherwise"
+# So much data is parsed one result at a time, and so many findings are read twice.
+# shellcheck disable=SC2016
+edit '.results[] |= (.future = [range(400000 / $count) | {}] | .note = "\"],}\\") | .after = [[]]' \
+    --argjson count "$(edit '.results | length')" >large.json
+jq -S --indent 0 . large.json >saved.json
+reads_the_same "much unknown data"
+# shellcheck disable=SC2016
+edit '.results = [range(20) as $n | .results[0] | .parameters.seed = $n
+    | .findings = [range(4096) | {name: "a", value: $n}]]' >saved.json
+expect 0 gpugauge export --format=csv saved.json
+same "$(cells value figure=finding | uniq -c | awk '$1 == 4096 { print $2 }')" "$(seq -s ' ' 0 19)"
 edit . | program gpugauge export --format=csv - | cmp - clean.csv || fail "a pipe reads otherwise"
 
 refused() {
@@ -42,6 +53,12 @@ printf '\377\376{\000}\000' >bad.json
 refused "is binary or UTF-16"
 cat "$example" "$example" >bad.json
 refused "is not valid JSON"
+for word in benchmark after; do
+    jq . large.json >bad.json
+    line=$(grep -n "\"$word\":" bad.json | sed -n '$s/:.*//p')
+    jq . large.json | sed "${line}s/:/::/" >bad.json
+    refused "is not valid JSON in line $line:"
+done
 echo '{"context": {}, "benchmarks": []}' >bad.json
 refused "is JSON, but no gpugauge result"
 dd if=/dev/null of=bad.json bs=1048576 seek=65 2>/dev/null
