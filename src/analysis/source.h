@@ -53,6 +53,9 @@ struct span run_benchmark(const struct gpu_run *run, const char *name);
 /* When the run started, in seconds since 1970; NAN if the file does not say. */
 double report_start(const struct report *report);
 
+/* The tasks of one job start together, but their dates are rounded to seconds. */
+#define SECONDS_WITHIN_JOB 1
+
 #define ZERO_CELSIUS 273.15
 
 /* The GPU's state over all its results: the highest temperature, power and clocks, and every

@@ -70,3 +70,32 @@ same "$(jq -r '.benchmarks[].label // empty' out)" "not proven: a doubt"
 expect 0 gpugauge export --format=prometheus unproven.json
 same "$(sed -n 's/^gpugauge_variant_unproven.*variant=//p' out)" '"provoked"} 1'
 holds out 'gpugauge_latency_cycles{'
+
+# run_of FILE SECOND GPUS [STATUS]: a check of that many GPUs, and a verdict that names none.
+run_of() {
+    # shellcheck disable=SC2016
+    edit '.context.date = "2030-01-01T00:00:\($second)Z" | .results = [
+        (range($gpus) as $n | .results[0] | .benchmark = "check" | .device.uuid = "GPU-\($n)"),
+        ({benchmark: "check", status: $status} | select(.status != ""))]' \
+        --arg second "$2" --argjson gpus "$3" --arg status "${4:-}" >"$1"
+}
+# not_ok FILE...: the statuses other than ok.
+not_ok() {
+    expect 0 gpugauge export --format=prometheus "$@"
+    sed -n '/status="ok"/d; s/^gpugauge_result_status.*status="\(.*\)".*/\1/p' out
+}
+run_of missing.json 10 1 failed
+run_of back.json 20 2
+same "$(not_ok missing.json back.json)$(not_ok back.json missing.json)" ""
+for other in "00 2" "11 2" "20 1"; do
+    run_of other.json "${other% *}" "${other#* }"
+    same "$(not_ok missing.json other.json)" failed
+done
+jq '.context.host = "elsewhere"' back.json >other.json
+same "$(not_ok missing.json other.json)" failed
+run_of driverless.json 10 0 error
+same "$(not_ok driverless.json) $(not_ok driverless.json back.json)" "error "
+jq '.context.date = "2030-01-01T00:00:15Z" | .results[] |= (.status = "error" | .parameters = {})' \
+    back.json >unopened.json
+same "$(not_ok unopened.json back.json)" ""
+same "$(not_ok unopened.json missing.json)" "error error"

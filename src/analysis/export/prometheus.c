@@ -3,10 +3,11 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
+#include "analysis/export/current.h"
 #include "analysis/figure.h"
-#include "base/array.h"
-#include "base/dictionary.h"
 
 /* The first are indexed by enum metric_kind. */
 enum {
@@ -41,42 +42,6 @@ static const struct {
     [TIMESTAMP] = {"result_timestamp_seconds", "When the run started."},
     [INTERRUPTED] = {"result_interrupted", "1 if the run was interrupted, otherwise 0."},
 };
-
-struct point {
-    const struct report *report;
-    const struct result *result;
-};
-
-struct points {
-    struct point *items;
-    size_t count;
-};
-
-static bool replaces(struct point point, struct point kept)
-{
-    const int order = strcmp(point.report->date, kept.report->date);
-    return order != 0 ? order > 0 : point.result->status >= kept.result->status;
-}
-
-static bool add_point(struct points *points, struct dictionary *keys, struct point point,
-                      struct error *error)
-{
-    char key[PARAMETERS_TEXT_SIZE + 2 * MESSAGE_SIZE];
-    describe_parameters(point.result, key);
-    TEXT_APPEND(key, KEY_GAP "%s" KEY_GAP "%s" KEY_GAP "%s" KEY_GAP "%s",
-                point.result->device.peer.identity, point.result->benchmark, point.report->host,
-                device_identity(&point.result->device).text);
-    size_t number = 0;
-    if (!dictionary_number(keys, key, &number, error))
-        return false;
-    const bool is_new = number >= points->count;
-    struct point *kept = is_new ? APPEND(points->items, points->count) : &points->items[number];
-    if (!kept)
-        return FAIL_NO_MEMORY(error);
-    if (is_new || replaces(point, *kept))
-        *kept = point;
-    return true;
-}
 
 static void print_label(FILE *stream, char before, const char *name, const char *value)
 {
@@ -227,21 +192,14 @@ static void print_point(struct sheet *sheet, const struct point *point)
 
 bool export_prometheus(FILE *stream, const void *content, struct error *error)
 {
-    const struct sources *sources = content;
     struct points points = {NULL, 0};
-    struct dictionary keys = {0};
-    bool done = true;
-    for (size_t i = 0; i < sources->count; i++) {
-        const struct report *report = &sources->items[i].report;
-        for (size_t r = 0; done && r < report->count; r++)
-            done = add_point(&points, &keys, (struct point){report, &report->results[r]}, error);
-    }
+    const bool done = find_current_points(content, &points, error);
     for (size_t family = 0; done && family < FAMILY_COUNT; family++) {
         struct sheet sheet = sheet_for(stream, family);
         for (size_t i = 0; i < points.count; i++)
-            print_point(&sheet, &points.items[i]);
+            if (points.items[i].result)
+                print_point(&sheet, &points.items[i]);
     }
-    dictionary_free(&keys);
     free(points.items);
     return done;
 }

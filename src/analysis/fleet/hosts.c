@@ -5,8 +5,6 @@
 
 /* Runs on one host with shorter pauses between their starts belong to one round. */
 #define SECONDS_BETWEEN_ROUNDS 300
-/* The tasks of one job start together, but their dates are rounded to seconds. */
-#define SECONDS_WITHIN_JOB 1
 
 struct member {
     const struct fleet_gpu *gpu;
