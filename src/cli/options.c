@@ -177,7 +177,7 @@ static bool take_name(void *context, const char *name, struct error *error)
 static bool select_by_variant(struct run_options *options, struct error *error)
 {
     const char *wanted = options->settings.variant;
-    char known[MESSAGE_SIZE / 2] = " ";
+    char known[MESSAGE_SIZE] = " ";
     size_t kept = 0;
     for (size_t i = 0; options->benchmarks[i]; i++) {
         bool has_it = false;
@@ -192,7 +192,7 @@ static bool select_by_variant(struct run_options *options, struct error *error)
             options->benchmarks[kept++] = options->benchmarks[i];
     }
     options->benchmarks[kept] = NULL;
-    return kept > 0 || FAIL(error, EXIT_USAGE, "--variant: '%.64s' is unknown; allowed:%.*s",
+    return kept > 0 || FAIL(error, EXIT_USAGE, "--variant: '%.32s' is unknown; allowed:%.*s",
                             wanted, (int)strlen(known) - 2, known);
 }
 

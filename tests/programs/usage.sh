@@ -19,6 +19,13 @@ refused "'extra' is not an option" bench-cache-miss extra
 refused "no benchmark 'cache'" gpugauge run cache
 refused "no command 'runn'" gpugauge runn
 refused "a command is missing" gpugauge
+# The suite has the longest list of choices. It names those of every benchmark, whole.
+for name in $(suite); do
+    refused "allowed: " "bench-$name" --variant=foo
+    sed 's/.*allowed: //; s/, /\n/g' err
+done | sort -u >variants
+refused "allowed: " gpugauge run "--variant=$(printf '%0100d' 0)"
+sed 's/.*allowed: //; s/, /\n/g' err | sort | diff - variants
 refused "--block" bench-cache-miss --backend=emulator --device=gfx90a --block=96
 refused "no counter 'wishes'" bench-bank-conflicts --backend=emulator --counter=wishes
 refused "--depth has no meaning" bench-memory-stalls --backend=emulator --depth=2
