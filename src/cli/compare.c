@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/compare/compare.h"
+#include "analysis/standing.h"
 #include "base/arithmetic.h"
 #include "cli/commands.h"
 #include "cli/file_command.h"
@@ -12,8 +13,10 @@ static enum exit_status execute(const struct file_options *options)
     struct comparison comparison = {
         .threshold = isnan(options->threshold) ? DEFAULT_REGRESSION_THRESHOLD : options->threshold};
     struct error error;
-    const bool done = sources_load(options->paths, 2, &sources, &error) &&
-                      compare_sources(&sources.items[0], &sources.items[1], &comparison, &error);
+    bool done = sources_load(options->paths, 2, &sources, &error);
+    for (size_t i = 0; done && i < sources.count; i++)
+        source_revise_statuses(&sources.items[i]);
+    done = done && compare_sources(&sources.items[0], &sources.items[1], &comparison, &error);
     if (done)
         comparison_print(stdout, &comparison, options->quiet);
     const enum exit_status status = done ? comparison_status(&comparison) : error_report(&error);

@@ -28,7 +28,7 @@ edit() {
         def of($name): .results[] | select(.benchmark == $name);
         def slower($factor): .variants[].metrics[]? |=
             ((if .unit == "s" or .unit == "cycles" then $factor else 1 / $factor end) as $by
-            | (.median, .low, .high) *= $by);
+            | (.median, .low, .high | values) *= $by);
         def ends($status): .status = $status | .reason = "a reason" | del(.variants[].metrics, .effect);
         '"$edit_filter" "$example"
 }
@@ -48,4 +48,13 @@ fleet() {
 # The GPUs that the output of fleet names as slow, by number.
 slow_gpus() {
     sed -n 's/^SLOW: .* GPU-//p' out | sort -n
+}
+
+# both STATUS FILTER: NEW for compare, whose output is in ./compared, and GPU 2 of 4 for fleet.
+both() {
+    edit "$2" >new.json
+    expect "$1" gpugauge compare "$example" new.json
+    mv out compared
+    fleet 4 "if \$n == 2 then $2 else . end"
+    expect "$1" gpugauge fleet gpus
 }

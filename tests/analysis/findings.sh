@@ -15,15 +15,6 @@ edit '.results = [of("random-access") | .benchmark = "future" | .parameters = {s
     >future.json
 example=$PWD/future.json
 
-# both STATUS FILTER: NEW for compare, whose output is in ./compared, and GPU 2 of 4 for fleet.
-both() {
-    edit "$2" >new.json
-    expect "$1" gpugauge compare "$example" new.json
-    mv out compared
-    fleet 4 "if \$n == 2 then $2 else . end"
-    expect "$1" gpugauge fleet gpus
-}
-
 both 0 .
 holds compared "9 unchanged"
 holds out "future TLB reach 4 1 KiB"
@@ -49,6 +40,14 @@ expect 1 gpugauge compare "$example" new.json
 holds out "MISSING: future TLB reach"
 expect 0 gpugauge compare new.json "$example"
 both 4 '.results[1] |= ends("inconclusive")'
+
+# A finding that ceases to pass is named, though it has no direction.
+both 0 '.results[1].findings[2] |= (.value = 4 | .verdict = "note" | .text = "a cause")'
+holds compared "noted: future step=2 link generation. NEW: 4: a cause."
+edit '.results[1].findings[2] |= (del(.value) | .verdict = "unknown")' >new.json
+expect 4 gpugauge compare "$example" new.json
+holds out "not judged: future step=2 link generation. NEW: unknown."
+expect 0 gpugauge compare new.json "$example"
 
 both 1 '.results[1].findings[2] |= (.value = 3 | .verdict = "fail")'
 holds compared "FAILS: future step=2. NEW: failed: link generation: 3, expected 5"
@@ -82,6 +81,18 @@ expect 0 gpugauge export --format=prometheus "$example"
 same "$(grep -c '^gpugauge_operations_per_second.*peer="GPU-peer[123]"' out)" 3
 expect 0 gpugauge export --format=gbench "$example"
 same "$(jq '[.benchmarks[].name] | unique | length' out)" 6
+
+# The leeway for other users of the host, which bench-peer-link records, excuses no direct link.
+while read -r direct leeway status; do
+    example=$PWD/peers.json
+    edit ".results[] |= (.device.peer.direct = $direct | .variants[].leeway = $leeway)" >links.json
+    example=$PWD/links.json
+    both "$status" '.results[1] |= slower(1 / 0.78)'
+done <<'END'
+true 0.3 1
+false 0.3 0
+true 1 0
+END
 
 # Host memory on the near and the far NUMA node. Some hosts do not tell which is which.
 example=$h200-a.json

@@ -4,7 +4,9 @@
 #include <math.h>
 
 #include "analysis/compare/matching.h"
+#include "analysis/standing.h"
 #include "base/array.h"
+#include "base/dictionary.h"
 #include "base/statistics.h"
 
 /* A result, with the others of its benchmark. */
@@ -17,6 +19,8 @@ struct work {
     struct comparison *comparison;
     struct run_pair *pair;
     bool failed; /* memory is out */
+    /* What NEW lacks is missing only if both runs did all that they were asked to. */
+    enum outcome if_lacking;
     struct change spare;
 };
 
@@ -82,7 +86,7 @@ static void compare_figure(struct work *work, const struct figure *old, const st
         strcmp(old->quantity.unit, new->quantity.unit) != 0) {
         const bool lost = !isnan(old->estimate.value);
         struct change *change =
-            add_change(work, lost ? OUTCOME_MISSING : OUTCOME_UNJUDGED, old->label);
+            add_change(work, lost ? work->if_lacking : OUTCOME_UNJUDGED, old->label);
         TEXT_SET(change->note, "%s: %s", lost ? "NEW" : "OLD",
                  lost && is_skipped(new) ? new->variant->skip_reason : "has no such figure");
         return;
@@ -140,7 +144,11 @@ static void add_missing(struct work *work, struct point before, struct point ins
     describe_parameters(before.result, parameters);
     const struct parameter *size =
         instead.result ? other_size(before.result, instead.result) : NULL;
-    struct change *change = add_change(work, OUTCOME_MISSING, label_of(before));
+    /* Beside another process, default sizes shrink. */
+    const bool was_disturbed = size && (before.result->status == STATUS_INCONCLUSIVE ||
+                                        instead.result->status == STATUS_INCONCLUSIVE);
+    struct change *change =
+        add_change(work, was_disturbed ? OUTCOME_UNJUDGED : work->if_lacking, label_of(before));
     if (instead.sweep.count == 0)
         TEXT_SET(change->note, "NEW: %s",
                  work->pair->after ? "lacks this benchmark" : "lacks this GPU");
@@ -154,13 +162,47 @@ static void add_missing(struct work *work, struct point before, struct point ins
         TEXT_SET(change->note, "NEW: has no result with %s", parameters);
 }
 
+static void verdict_key(const void *findings, size_t position, char key[FIGURE_KEY_SIZE])
+{
+    const struct finding *finding = &((const struct finding *)findings)[position];
+    text_format(key, FIGURE_KEY_SIZE, "%s" KEY_GAP "%s", finding->subject, finding->name);
+}
+
+/* A finding that fails has failed its result. This names those that only ceased to pass. */
+static void compare_verdicts(struct work *work, struct point before, struct point after)
+{
+    const struct result *old = before.result;
+    const struct result *new = after.result;
+    struct matching matching = {NULL, NULL};
+    work->failed |=
+        !match_lists((struct list){old->findings, old->finding_count},
+                     (struct list){new->findings, new->finding_count}, verdict_key, &matching);
+    for (size_t i = 0; !work->failed && i < old->finding_count; i++) {
+        if (old->findings[i].verdict == VERDICT_NONE || matching.partner[i] >= new->finding_count)
+            continue;
+        const struct finding *finding = &new->findings[matching.partner[i]];
+        if (finding->verdict <= old->findings[i].verdict)
+            continue;
+        struct label label = label_of(after);
+        TEXT_APPEND(label.text, " %s %s", finding->subject, finding->name);
+        struct change *change = add_change(
+            work, finding->verdict == VERDICT_NOTE ? OUTCOME_NOTED : OUTCOME_UNJUDGED, label);
+        TEXT_SET(change->note, "NEW: %s",
+                 isnan(finding->value) ? verdict_names[finding->verdict]
+                                       : describe_amount(finding->value, finding->unit).text);
+        if (finding->text[0] != '\0')
+            TEXT_APPEND(change->note, ": %s", finding->text);
+    }
+    matching_free(&matching);
+}
+
 /* `before.result` is NULL for a result that only NEW has. */
 static void compare_points(struct work *work, struct point before, struct point after)
 {
     const bool ran_before = before.result && before.result->status != STATUS_SKIPPED;
     if (after.result->status == STATUS_SKIPPED) {
         if (ran_before)
-            add_unmeasured(work, OUTCOME_MISSING, after, "NEW");
+            add_unmeasured(work, work->if_lacking, after, "NEW");
     } else if (after.result->status >= STATUS_ERROR) {
         add_unmeasured(work, OUTCOME_FAILS, after, "NEW");
     } else if (!is_measured(after.result)) {
@@ -171,6 +213,7 @@ static void compare_points(struct work *work, struct point before, struct point 
         add_unmeasured(work, OUTCOME_UNJUDGED, before, "OLD");
     } else {
         compare_figures(work, before, after);
+        compare_verdicts(work, before, after);
     }
 }
 
@@ -308,6 +351,26 @@ static void check_finished(struct work *work, const struct source *source, const
     TEXT_SET(change->note, "%s: the run was interrupted, so some results are missing", side);
 }
 
+/* A check that could not even list the GPUs has one run, without a device. */
+static bool has_unlisted_gpus(const struct source *source)
+{
+    for (size_t i = 0; i < source->run_count; i++)
+        if (source->runs[i].device->name[0] == '\0')
+            return is_undecided_check(&source->runs[i]);
+    return false;
+}
+
+/* `rest_is_unknown`: NEW may lack a GPU that is there. */
+static enum outcome outcome_if_lacking(const struct run_pair *pair, bool rest_is_unknown)
+{
+    const bool old_is_partial = pair->before && (pair->before->device->name[0] == '\0' ||
+                                                 (pair->after && is_undecided_check(pair->before)));
+    const bool new_is_partial =
+        pair->after ? pair->after->report->interrupted || is_undecided_check(pair->after)
+                    : rest_is_unknown;
+    return old_is_partial || new_is_partial ? OUTCOME_UNJUDGED : OUTCOME_MISSING;
+}
+
 bool compare_sources(const struct source *before, const struct source *after,
                      struct comparison *comparison, struct error *error)
 {
@@ -317,8 +380,10 @@ bool compare_sources(const struct source *before, const struct source *after,
     if (!work.failed)
         pair_runs(before, after, comparison, taken);
     free(taken);
+    const bool rest_is_unknown = after->report.interrupted || has_unlisted_gpus(after);
     for (size_t i = 0; !work.failed && i < comparison->count; i++) {
         work.pair = &comparison->pairs[i];
+        work.if_lacking = outcome_if_lacking(work.pair, rest_is_unknown);
         compare_runs(&work);
     }
     if (!work.failed && work.pair) {

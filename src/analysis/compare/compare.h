@@ -14,6 +14,7 @@ enum outcome {
     OUTCOME_ON_STEP,   /* past the threshold, but within the figure's allowance */
     OUTCOME_IN_LEEWAY, /* likewise, for a variant that has a leeway */
     OUTCOME_FASTER,
+    OUTCOME_NOTED, /* a finding that passed is now unusual, but no fault */
     OUTCOME_ADDED,
     OUTCOME_UNJUDGED, /* one side has no figure that says anything about speed */
     OUTCOME_UNCLEAR,  /* past the threshold, but the samples scatter as far */

@@ -14,6 +14,7 @@ static const struct {
     [OUTCOME_ON_STEP] = {"step", "moved along a step"},
     [OUTCOME_IN_LEEWAY] = {"leeway", "within their leeway"},
     [OUTCOME_FASTER] = {"faster", "faster"},
+    [OUTCOME_NOTED] = {"noted", "noted"},
     [OUTCOME_ADDED] = {"new", "new"},
     [OUTCOME_UNJUDGED] = {"not judged", "not judged"},
     [OUTCOME_UNCLEAR] = {"noisy", "too noisy to judge"},
@@ -99,7 +100,7 @@ static void print_notes(FILE *stream, const struct run_pair *pair, bool brief)
     for (size_t first = 0, end = 0; first < pair->count; first = end) {
         const struct change *change = &pair->changes[first];
         end = first + 1;
-        if (!isnan(change->ratio.value) || (brief && change->outcome == OUTCOME_ADDED))
+        if (!isnan(change->ratio.value) || (brief && change->outcome <= OUTCOME_ADDED))
             continue;
         const size_t benchmark = strcspn(change->label.text, " ") + 1;
         while (end < pair->count && pair->changes[end].outcome == change->outcome &&

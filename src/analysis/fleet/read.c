@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <sys/stat.h>
 
+#include "analysis/standing.h"
 #include "base/arithmetic.h"
 #include "base/array.h"
 
@@ -144,6 +145,8 @@ static void *read_files(void *argument)
         struct source source = {.run_count = 0};
         struct error cause;
         const bool loaded = source_load(fleet->paths[file], &source, &cause);
+        if (loaded)
+            source_revise_statuses(&source);
         pthread_mutex_lock(&queue->lock);
         if (!loaded && cause.status != EXIT_USAGE) {
             *queue->error = cause;
