@@ -1,5 +1,6 @@
 #include "findings.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,11 @@
 #define USUAL_SHARE 0.7
 #define LEAST_SHARE 0.5
 #define LEAST_SHARE_OF_HIDDEN_PATH (1.0 / 3)
+/* Where the slot cannot be seen, the host may be two steps behind the GPU: a generation or half the
+ * lanes each. That leaves a quarter of the GPU's best link. A third step leaves an eighth. */
+#define LEAST_SHARE_OF_HIDDEN_SLOT 0.2
+/* Of copies, where not even the link's own speed is known to be their limit. */
+#define LEAST_SHARE_OF_ANY_PATH (LEAST_SHARE_OF_HIDDEN_SLOT * USUAL_SHARE)
 /* A difference that is worth a remark. */
 #define CLEARLY_LESS 0.9
 
@@ -168,15 +174,17 @@ static void remark(struct finding *finding, enum verdict verdict, const char *te
     TEXT_SET(finding->text, "%s", text);
 }
 
-/* For the generation, and for the width. */
+/* For the generation, and for the width. `of_card` is the least that the card may be built for. */
 static void judge_training(struct result *owner, const char *name, uint32_t trained,
-                           uint32_t of_gpu, uint32_t of_slot)
+                           uint32_t of_gpu, uint32_t of_card, uint32_t of_slot)
 {
     struct finding *finding = add_fact(owner, name, trained, "");
     const uint32_t possible = (uint32_t)smaller(of_gpu, of_slot > 0 ? of_slot : of_gpu);
     finding->expected = possible > 0 ? (double)possible : NAN;
     if (possible == 0)
         remark(finding, VERDICT_UNKNOWN, "the driver does not tell what the GPU allows");
+    else if (trained < possible && trained >= of_card)
+        remark(finding, VERDICT_NOTE, "a card of this size may be wired with no more lanes");
     else if (trained < possible && of_slot == 0)
         remark(finding, VERDICT_UNKNOWN,
                "the GPU allows more, but what its slot allows cannot be seen from here");
@@ -190,6 +198,46 @@ static void judge_training(struct result *owner, const char *name, uint32_t trai
         finding->verdict = VERDICT_PASS;
 }
 
+static struct phrase name_of(struct pcie_link link)
+{
+    struct phrase name;
+    TEXT_SET(name.text, "PCIe %" PRIu32 " x%" PRIu32, link.generation, link.width);
+    return name;
+}
+
+static void fail_link(struct finding *finding, struct pcie_link trained, const char *shortfall,
+                      struct pcie_link possible, const char *advice)
+{
+    finding->verdict = VERDICT_FAIL;
+    TEXT_SET(finding->text, "it trained to %s, %s %s; %s", name_of(trained).text, shortfall,
+             name_of(possible).text, advice);
+}
+
+/* The least that the card may allow. */
+static struct pcie_link link_of_card(const struct pcie_state *link)
+{
+    return (struct pcie_link){link->gpu.generation,
+                              link->gpu.width / (link->may_lack_lanes ? 2 : 1)};
+}
+
+static void judge_all_training(struct result *usual, const struct pcie_state *link)
+{
+    const struct pcie_link card = link_of_card(link);
+    judge_training(usual, "generation", link->trained.generation, link->gpu.generation,
+                   card.generation, link->slot.generation);
+    judge_training(usual, "width", link->trained.width, link->gpu.width, card.width,
+                   link->slot.width);
+    struct finding *carries = add_fact(usual, "carries", pcie_bandwidth(link->trained), "B/s");
+    if (pcie_bandwidth(link->slot) == 0 && !link->is_laptop &&
+        carries->value < pcie_bandwidth(card) * LEAST_SHARE_OF_HIDDEN_SLOT)
+        fail_link(carries, link->trained, "under a quarter of the GPU's", card,
+                  "an older host does not explain that, so have the GPU reseated");
+    if (link->degraded_uplink.generation > 0)
+        fail_link(result_add_finding(usual, SUBJECT, "switch's uplink", NAN, ""),
+                  link->degraded_uplink, "and both its ends allow", link->possible_uplink,
+                  "check the switch's cable or riser, and the BIOS settings");
+}
+
 /* The copy engines may be busy clearing memory that another process has just freed. A kernel then
  * still shows what the link can do. */
 static double best_by_any_means(struct run run, enum way way)
@@ -197,33 +245,70 @@ static double best_by_any_means(struct run run, enum way way)
     return fmax(best_bandwidth(run, way), bandwidth_of(largest(run, by_kernel, UINT64_MAX), way));
 }
 
-static void judge_speed(struct run run, struct result *usual, const struct pcie_state *link)
+/* The way from the GPU to the host. */
+struct path {
+    double capacity;    /* of the GPU's own link */
+    double slowest;     /* of the links that are seen */
+    double least_share; /* of that, which copies must reach */
+};
+
+static struct path pcie_path(const struct pcie_state *link, double fastest_copy)
 {
     const double capacity = pcie_bandwidth(link->trained);
-    const bool sees_path = link->upstream_bandwidth > 0;
-    const double possible = sees_path ? fmin(capacity, link->upstream_bandwidth) : capacity;
+    /* A link that the copies outrun is made up, as by a hypervisor or Thunderbolt. */
+    const bool is_seen = link->upstream_bandwidth >= fastest_copy;
+    return (struct path){
+        .capacity = capacity,
+        .slowest = is_seen ? fmin(capacity, link->upstream_bandwidth) : capacity,
+        .least_share = is_seen && !link->is_virtual ? LEAST_SHARE : LEAST_SHARE_OF_HIDDEN_PATH,
+    };
+}
+
+static void judge_speed(struct run run, struct result *usual, struct path path)
+{
     const double weaker = fmin(best_by_any_means(run, INWARD), best_by_any_means(run, OUTWARD));
     if (isnan(fmax(best_bandwidth(run, INWARD), best_bandwidth(run, OUTWARD))))
         return;
-    struct finding *finding = add_fact(usual, "reaches", weaker / capacity, "share");
-    finding->expected =
-        possible / capacity * (sees_path ? LEAST_SHARE : LEAST_SHARE_OF_HIDDEN_PATH);
+    struct finding *finding = add_fact(usual, "reaches", weaker / path.capacity, "share");
+    finding->expected = path.slowest / path.capacity * path.least_share;
     if (finding->value < finding->expected)
         remark(finding, VERDICT_FAIL,
                "copies of every size are far slower than the link; look for link errors, for other "
                "traffic on the same switch, and at the IOMMU settings");
-    else if (!sees_path && finding->value < LEAST_SHARE)
+    else if (weaker < path.slowest * LEAST_SHARE)
         remark(finding, VERDICT_UNKNOWN,
                "this is a fault, or a slower link lies on the way to the host, which cannot be "
                "seen from here");
-    else if (possible < capacity)
+    else if (path.slowest < path.capacity)
         remark(finding, VERDICT_NOTE, "a slower link lies between the GPU's slot and the host");
-    else if (weaker < capacity * USUAL_SHARE)
+    else if (weaker < path.capacity * USUAL_SHARE)
         remark(finding, VERDICT_NOTE,
                "slower than the usual 80 to 90%, but no fault; a shared switch, an IOMMU or the "
                "host's memory may hold it back");
     else
         finding->verdict = VERDICT_PASS;
+}
+
+/* For a link that may be faster than the host's memory, or of which only the best is known. */
+static void judge_speed_roughly(struct run run, struct result *usual, double capacity)
+{
+    judge_speed(run, usual, (struct path){capacity, capacity, LEAST_SHARE_OF_ANY_PATH});
+}
+
+static double judge_coherent_links(struct run run, struct result *usual,
+                                   struct coherent_links links)
+{
+    struct finding *active = add_fact(usual, "C2C links", links.active, "");
+    active->expected = links.count;
+    active->verdict = VERDICT_PASS;
+    /* NVIDIA does not say whether a healthy GPU may have some that are not. */
+    if (links.active < links.count)
+        remark(active, VERDICT_UNKNOWN, "not all are active; see nvidia-smi c2c --status");
+    if (links.bandwidth == 0)
+        return NAN;
+    add_fact(usual, "carries", links.bandwidth, "B/s");
+    judge_speed_roughly(run, usual, links.bandwidth);
+    return links.bandwidth;
 }
 
 /* A link is as fast for a long copy as for a short one. The host's memory need not be. */
@@ -256,34 +341,40 @@ static struct pcie_state link_of(struct run run)
     return link;
 }
 
-/* Returns what the link can carry one way, or NAN where PCIe is not known to be the limit. */
+static double explain_kind(struct result *usual, enum verdict verdict, const char *text)
+{
+    remark(result_add_finding(usual, SUBJECT, "kind", NAN, ""), verdict, text);
+    return NAN;
+}
+
+/* Returns what the link can carry one way, or NAN where that is not known to be the limit. */
 static double judge_link(struct run run, struct result *usual)
 {
     const struct pcie_state link = link_of(run);
     const double capacity = pcie_bandwidth(link.trained);
     const struct result *long_copy = fastest_long_copy(run);
     const double fastest = long_copy ? one_way_bandwidth(long_copy) : NAN;
-    if (usual->device.geometry.is_integrated || (capacity > 0 && fastest > capacity)) {
-        remark(result_add_finding(usual, SUBJECT, "kind", NAN, ""), VERDICT_NOTE,
-               usual->device.geometry.is_integrated
-                   ? "the GPU uses the host's memory, so PCIe is no limit"
-                   : "copies are faster than the PCIe link that is reported, so they take another "
-                     "way, such as NVLink");
-        return NAN;
-    }
+    if (usual->device.geometry.is_integrated)
+        return explain_kind(usual, VERDICT_NOTE,
+                            "the GPU uses the host's memory, so PCIe is no limit");
+    if (link.coherent.count > 0)
+        return judge_coherent_links(run, usual, link.coherent);
+    if (capacity > 0 && fastest > capacity)
+        return explain_kind(usual, VERDICT_UNKNOWN,
+                            "copies are faster than the PCIe link that is reported, so they take "
+                            "another way, such as NVLink, which is not tested");
     if (capacity == 0) {
         remark(result_add_finding(usual, SUBJECT, "generation", NAN, ""), VERDICT_UNKNOWN,
                "neither the driver nor sysfs tells it");
+        if (pcie_bandwidth(link.gpu) > 0 && !link.is_laptop)
+            judge_speed_roughly(run, usual, pcie_bandwidth(link_of_card(&link)));
         return NAN;
     }
     /* Only long copies show whether the data takes this link, and keep it awake. */
     if (isnan(fastest))
         return NAN;
-    judge_training(usual, "generation", link.trained.generation, link.gpu.generation,
-                   link.slot.generation);
-    judge_training(usual, "width", link.trained.width, link.gpu.width, link.slot.width);
-    add_fact(usual, "carries", capacity, "B/s");
-    judge_speed(run, usual, &link);
+    judge_all_training(usual, &link);
+    judge_speed(run, usual, pcie_path(&link, fastest));
     return capacity;
 }
 

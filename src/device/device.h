@@ -25,8 +25,9 @@ struct geometry {
     char architecture[32]; /* "sm_90", "gfx942" */
     bool known;            /* false: the fields are the runtime's or guesses; predict nothing */
     bool emulated;
-    bool is_integrated; /* its memory is the host's */
-    bool is_slice;      /* of a GPU, as under MIG */
+    bool is_integrated;    /* its memory is the host's */
+    uint32_t host_sharers; /* the GPUs that use the host's memory, if there are several */
+    bool is_slice;         /* of a GPU, as under MIG */
 
     uint32_t units; /* what a block runs on: SMs or CUs */
     uint32_t warp;
@@ -105,6 +106,17 @@ struct pcie_state {
     struct pcie_link trained;
     struct pcie_link gpu, slot; /* the most that each end allows */
     double upstream_bandwidth;  /* of the slowest link from the slot to the host; 0 if not seen */
+    /* The slowest link above the slot that trained below what its two ends allow, and that. */
+    struct pcie_link degraded_uplink, possible_uplink;
+    bool is_virtual;     /* the bridges may be made up, so they can excuse a GPU but not blame it */
+    bool is_laptop;      /* its maker may wire fewer lanes, and save power with a slower link */
+    bool may_lack_lanes; /* a small card, which may be wired with half the lanes of its chip */
+
+    /* NVLink-C2C, which carries the data in the place of PCIe between Grace and its GPU. */
+    struct coherent_links {
+        uint32_t count, active;
+        double bandwidth; /* of the active ones together, one way */
+    } coherent;
 };
 
 #define ZERO_CELSIUS 273.15
@@ -115,7 +127,8 @@ struct gpu_state {
     double power, power_limit;
     double memory_clock_hz;
     bool throttle_known;
-    uint32_t throttle; /* enum throttle bits */
+    bool brake_unknown; /* the driver tells other causes, but never THROTTLE_HARDWARE */
+    uint32_t throttle;  /* enum throttle bits */
     enum tristate ecc, mig;
 };
 

@@ -28,6 +28,12 @@ double pcie_bandwidth(struct pcie_link link)
     return generation->gigatransfers * 1e9 * generation->payload_share * link.width / 8;
 }
 
+static struct pcie_link allowed_by_both(struct pcie_link one, struct pcie_link other)
+{
+    return (struct pcie_link){.generation = (uint32_t)smaller(one.generation, other.generation),
+                              .width = (uint32_t)smaller(one.width, other.width)};
+}
+
 /* `which` is "current" or "max". */
 static struct pcie_link read_link(const char *folder, const char *which)
 {
@@ -46,12 +52,14 @@ static void fill_in(struct pcie_link *link, struct pcie_link found)
     link->width = link->width > 0 ? link->width : found.width;
 }
 
+/* False, with the folder as it was, where no bridge lies above it. */
 static bool go_up(char *folder)
 {
     char *slash = strrchr(folder, '/');
-    if (slash)
-        *slash = '\0';
-    return slash && sysfs_read("%s/vendor", folder).text[0] != '\0';
+    if (!slash || sysfs_read("%s/../vendor", folder).text[0] == '\0')
+        return false;
+    *slash = '\0';
+    return true;
 }
 
 /* The numbers of SMBIOS: portable, laptop, notebook, sub-notebook, tablet, convertible and
@@ -62,32 +70,64 @@ static bool is_laptop(const char *root)
     return (type >= 8 && type <= 10) || type == 14 || (type >= 30 && type <= 32);
 }
 
+/* Only x86 has the flag. Elsewhere, the vendor of QEMU's ports gives it away. */
+static bool is_virtual(const char *root, const char *device)
+{
+    return strstr(sysfs_read("%s/proc/cpuinfo", root).text, " hypervisor") ||
+           strcmp(sysfs_read("%s/../vendor", device).text, "0x1b36") == 0;
+}
+
+/* AMD gives its graphics number to some of a GPU's parts, and its processors' number to others. */
+static bool is_amds(const char *folder, const char *way)
+{
+    const struct sysfs_file vendor = sysfs_read("%s/%svendor", folder, way);
+    return strcmp(vendor.text, "0x1002") == 0 || strcmp(vendor.text, "0x1022") == 0;
+}
+
+/* Each switch has two ports on the way: the upper one is the end of a link to the port above. */
+static void read_uplinks(char *port, struct pcie_state *state)
+{
+    state->upstream_bandwidth = INFINITY;
+    while (go_up(port)) {
+        const struct pcie_link trained = read_link(port, "current");
+        const struct pcie_link lower = read_link(port, "max");
+        const struct pcie_link upper = go_up(port) ? read_link(port, "max") : (struct pcie_link){0};
+        const struct pcie_link possible = allowed_by_both(lower, upper);
+        const double bandwidth = pcie_bandwidth(trained);
+        if (bandwidth == 0)
+            continue;
+        state->upstream_bandwidth = fmin(state->upstream_bandwidth, bandwidth);
+        const double worst = pcie_bandwidth(state->degraded_uplink);
+        if (bandwidth < pcie_bandwidth(possible) && (worst == 0 || bandwidth < worst)) {
+            state->degraded_uplink = trained;
+            state->possible_uplink = possible;
+        }
+    }
+}
+
 void pcie_read(const char *root, const char *pci, struct pcie_state *state)
 {
-    static const char amd_graphics[] = "0x1002";
     char name[PATH_MAX];
     char port[PATH_MAX];
     TEXT_SET(name, "%s/sys/bus/pci/devices/%s", root, pci);
     if (!realpath(name, port))
         return;
-    /* An AMD GPU sits behind bridges of its own, and the link between those is always at its best.
-     */
-    while (strcmp(sysfs_read("%s/../vendor", port).text, amd_graphics) == 0)
+    state->is_virtual = is_virtual(root, port);
+    state->is_laptop = is_laptop(root);
+    /* An AMD GPU sits behind a switch of its own, and the link between those is always at its best.
+     * A virtual machine may be given the GPU without that switch. */
+    const bool has_own_switch =
+        is_amds(port, "") && is_amds(port, "../") && is_amds(port, "../../");
+    if (has_own_switch && go_up(port))
         (void)go_up(port);
-    fill_in(&state->trained, read_link(port, "current"));
+    if (has_own_switch || !state->is_virtual || !is_amds(port, ""))
+        fill_in(&state->trained, read_link(port, "current"));
     fill_in(&state->gpu, read_link(port, "max"));
 
-    /* The bridges of a virtual machine are made up. */
-    if (strstr(sysfs_read("%s/proc/cpuinfo", root).text, " hypervisor") || !go_up(port))
-        return;
-    fill_in(&state->slot, read_link(port, "max"));
-    /* Its maker may wire fewer lanes than the port has, and save power with a slower link. */
-    if (is_laptop(root))
-        state->slot = (struct pcie_link){.generation = 0};
-    state->upstream_bandwidth = INFINITY;
-    while (go_up(port)) {
-        const double bandwidth = pcie_bandwidth(read_link(port, "current"));
-        if (bandwidth > 0)
-            state->upstream_bandwidth = fmin(state->upstream_bandwidth, bandwidth);
+    if (go_up(port)) {
+        fill_in(&state->slot, read_link(port, "max"));
+        read_uplinks(port, state);
     }
+    if (state->is_virtual || state->is_laptop)
+        state->slot = state->degraded_uplink = state->possible_uplink = (struct pcie_link){0};
 }

@@ -46,45 +46,75 @@ START_TEST(the_references_are_the_digests_of_what_is_sent)
 }
 END_TEST
 
+/* What it trained to, what the GPU allows, and what the slot allows. */
+#define ENDS(generation, width, gpu_generation, slot_generation)                                   \
+    .trained = {generation, width}, .gpu = {gpu_generation, 16},                                   \
+    .slot = {slot_generation, (slot_generation) > 0 ? 16 : 0}
+#define DIRECT .upstream_bandwidth = INFINITY
+#define GRACE(active) ENDS(4, 1, 4, 4), .coherent = {10, active, (active)*44.712e9}
+
 static const struct machine {
     struct pcie_state link;
-    bool is_integrated;
-    enum status status;
-    double short_gbs, long_gbs; /* to the device, in copies of 16 MiB and of 512 */
+    double gbs; /* to the device */
+    enum verdict verdict;
     const char *said;
 } machines[] = {
-    {{{5, 16}, {5, 16}, {5, 16}, INFINITY},
-     false,
-     STATUS_OK,
-     54.8,
-     55.5,
-     "host link reaches: 88.1%"},
-    /* A real H100 in a virtual machine. */
-    {{{5, 16}, {5, 16}, {0, 0}, 0}, false, STATUS_OK, 54.5, 41.6, "so the host is slow"},
-    {{{3, 16}, {5, 16}, {5, 16}, INFINITY},
-     false,
-     STATUS_FAILED,
-     12,
-     12,
-     "generation: 3, expected 5"},
-    {{{5, 8}, {5, 16}, {5, 16}, INFINITY}, false, STATUS_FAILED, 27, 27, "width: 8, expected 16"},
-    {{{4, 16}, {5, 16}, {4, 16}, INFINITY}, false, STATUS_OK, 26, 26, "allows more than its slot"},
-    {{{4, 16}, {5, 16}, {0, 0}, 0}, false, STATUS_OK, 26, 26, "cannot be seen from here"},
-    {{{5, 16}, {5, 16}, {5, 16}, INFINITY},
-     false,
-     STATUS_FAILED,
-     30,
-     30,
+    {{ENDS(5, 16, 5, 5), DIRECT}, 55.5, VERDICT_PASS, "host link reaches: 88.1%"},
+    {{ENDS(3, 16, 5, 5), DIRECT}, 12, VERDICT_FAIL, "generation: 3, expected 5"},
+    {{ENDS(5, 8, 5, 5), DIRECT}, 27, VERDICT_FAIL, "width: 8, expected 16"},
+    {{ENDS(5, 8, 5, 5), DIRECT, .may_lack_lanes = true}, 27, VERDICT_NOTE, "may be wired"},
+    {{ENDS(5, 4, 5, 5), DIRECT, .may_lack_lanes = true}, 13, VERDICT_FAIL, "width: 4"},
+    {{ENDS(4, 16, 5, 4), DIRECT}, 26, VERDICT_NOTE, "allows more than its slot"},
+    {{ENDS(2, 16, 5, 2), DIRECT}, 6.5, VERDICT_NOTE, "allows more than its slot"},
+    {{ENDS(5, 16, 5, 5), DIRECT}, 30, VERDICT_FAIL, "far slower than the link"},
+    {{ENDS(5, 16, 5, 5), .upstream_bandwidth = 15.75e9}, 13, VERDICT_NOTE, "lies between"},
+    {{ENDS(5, 16, 5, 5), .upstream_bandwidth = 15.75e9, .degraded_uplink = {4, 8},
+      .possible_uplink = {5, 16}},
+     13,
+     VERDICT_FAIL,
+     "PCIe 4 x8, and both its ends allow PCIe 5 x16"},
+
+    /* A slot that cannot be seen. */
+    {{ENDS(3, 16, 4, 0)}, 13, VERDICT_UNKNOWN, "cannot be seen from here"},
+    {{ENDS(3, 16, 5, 0)}, 13, VERDICT_UNKNOWN, "cannot be seen from here"},
+    {{ENDS(4, 16, 6, 0)}, 26, VERDICT_UNKNOWN, "cannot be seen from here"},
+    {{ENDS(3, 8, 5, 0)}, 6.6, VERDICT_FAIL, "PCIe 3 x8, under a quarter of the GPU's PCIe 5 x16"},
+    {{ENDS(1, 1, 5, 0)}, 0.2, VERDICT_FAIL, "trained to PCIe 1 x1"},
+    {{ENDS(3, 8, 5, 0), .may_lack_lanes = true}, 6.6, VERDICT_UNKNOWN, "may be wired"},
+    {{ENDS(3, 4, 5, 0), .is_laptop = true}, 3.3, VERDICT_UNKNOWN, "cannot be seen from here"},
+
+    /* Links above the slot that are hidden, true as on AWS p5, and made up. */
+    {{ENDS(5, 16, 5, 0)}, 35, VERDICT_NOTE, "may hold it back"},
+    {{ENDS(5, 16, 5, 0)}, 26, VERDICT_UNKNOWN, "a fault, or a slower link"},
+    {{ENDS(5, 16, 5, 0)}, 20, VERDICT_FAIL, "far slower than the link"},
+    {{ENDS(5, 16, 5, 0), DIRECT, .is_virtual = true}, 26, VERDICT_UNKNOWN, "a fault, or a slower"},
+    {{ENDS(5, 16, 5, 0), .upstream_bandwidth = 15.75e9, .is_virtual = true},
+     14.2,
+     VERDICT_NOTE,
+     "lies between"},
+    {{ENDS(5, 16, 5, 0), .upstream_bandwidth = 15.75e9, .is_virtual = true},
+     5,
+     VERDICT_FAIL,
      "far slower than the link"},
-    {{{5, 16}, {5, 16}, {5, 16}, 31.5e9}, false, STATUS_OK, 26, 26, "a slower link lies between"},
-    {{{5, 16}, {5, 16}, {0, 0}, 0}, false, STATUS_OK, 35, 35, "may hold it back"},
-    {{{5, 16}, {5, 16}, {5, 16}, 15.75e9}, false, STATUS_OK, 13, 13, "a slower link lies between"},
-    {{{5, 16}, {5, 16}, {0, 0}, 0}, false, STATUS_OK, 26, 26, "a fault, or a slower link"},
-    {{{5, 16}, {5, 16}, {0, 0}, 0}, false, STATUS_FAILED, 20, 20, "far slower than the link"},
-    /* As a GH200, whose data goes over NVLink. */
-    {{{4, 1}, {5, 16}, {5, 16}, INFINITY}, false, STATUS_OK, 350, 400, "another way"},
-    {{{4, 16}, {4, 16}, {4, 16}, INFINITY}, true, STATUS_OK, 9, 9, "PCIe is no limit"},
-    {{{0, 0}, {0, 0}, {0, 0}, 0}, false, STATUS_OK, 1, 1, "neither the driver nor sysfs"},
+    {{ENDS(5, 16, 5, 0), .upstream_bandwidth = 0.25e9, .is_virtual = true},
+     55,
+     VERDICT_PASS,
+     "reaches: 87.3%"},
+    {{ENDS(5, 16, 5, 0), .upstream_bandwidth = 0.25e9, .is_virtual = true},
+     6,
+     VERDICT_FAIL,
+     "far slower than the link"},
+
+    {{GRACE(10)}, 346, VERDICT_PASS, "reaches: 77.4%"},
+    {{GRACE(9)}, 310, VERDICT_UNKNOWN, "C2C links: 9, expected 10"},
+    {{GRACE(10)}, 120, VERDICT_UNKNOWN, "a fault, or a slower link"},
+    {{GRACE(10)}, 40, VERDICT_FAIL, "far slower than the link"},
+    {{ENDS(4, 1, 4, 4), DIRECT}, 346, VERDICT_UNKNOWN, "which is not tested"},
+
+    /* Only the GPU's best is known, as of an AMD GPU in a virtual machine; or nothing. */
+    {{ENDS(0, 0, 5, 0)}, 13, VERDICT_UNKNOWN, "neither the driver nor sysfs"},
+    {{ENDS(0, 0, 5, 0)}, 6.6, VERDICT_FAIL, "far slower than the link"},
+    {{ENDS(0, 0, 0, 0)}, 1, VERDICT_UNKNOWN, "neither the driver nor sysfs"},
 };
 
 static void add_copy(struct report *report, const struct machine *machine, const char *memory,
@@ -92,7 +122,6 @@ static void add_copy(struct report *report, const struct machine *machine, const
 {
     struct result *result = report_add_result(report);
     result->link = machine->link;
-    result->device.geometry.is_integrated = machine->is_integrated;
     result->parameters[0] = (struct parameter){.name = "size", .number = size};
     result->parameters[1] = (struct parameter){.name = "by", .text = "engine"};
     result->parameters[2] = (struct parameter){.name = "memory"};
@@ -103,43 +132,65 @@ static void add_copy(struct report *report, const struct machine *machine, const
     result_add_variant(result, "to-device")->metrics[METRIC_BANDWIDTH].estimate.value = gbs * 1e9;
 }
 
-/* Frees the report. */
-static enum status conclude(struct report *report, char said[4096])
+/* Gives the gravest verdict, and frees the report. */
+static enum verdict conclude(struct report *report, char said[4096])
 {
     struct result *usual = report->results;
     host_link_conclude(report->results, report->count);
-    result_heed_findings(usual);
+    enum verdict gravest = VERDICT_NONE;
     said[0] = '\0';
-    for (size_t i = 0; i < usual->finding_count; i++)
-        text_append(said, 4096, "%s\n", describe_finding(&usual->findings[i]).text);
-    const enum status status = usual->status;
+    for (size_t i = 0; i < usual->finding_count; i++) {
+        const struct finding *finding = &usual->findings[i];
+        text_append(said, 4096, "%s\n", describe_finding(finding).text);
+        gravest = finding->verdict > gravest ? finding->verdict : gravest;
+    }
     report_free(report);
-    return status;
+    return gravest;
 }
 
 START_TEST(one_slow_direction_fails_the_link)
 {
-    const struct machine machine = {.link = {{5, 16}, {5, 16}, {5, 16}, INFINITY}};
     struct report report = {.count = 0};
-    add_copy(&report, &machine, "pinned", "near", 512 * MIB, _i == 0 ? 55 : 20);
+    add_copy(&report, machines, "pinned", "near", 512 * MIB, _i == 0 ? 55 : 20);
     result_add_variant(report.results, "to-host")->metrics[METRIC_BANDWIDTH].estimate.value =
         _i == 0 ? 20e9 : 55e9;
     char said[4096];
-    ck_assert_int_eq(conclude(&report, said), STATUS_FAILED);
+    ck_assert_int_eq(conclude(&report, said), VERDICT_FAIL);
     assert_holds(said, "reaches: 31.7%");
 }
 END_TEST
 
-START_TEST(a_slow_host_is_told_from_a_slow_link)
+START_TEST(each_machine_gets_its_verdict)
 {
     const struct machine *machine = &machines[_i];
     struct report report = {.count = 0};
-    add_copy(&report, machine, "pinned", "near", 512 * MIB, machine->long_gbs);
-    add_copy(&report, machine, "pinned", "near", 16 * MIB, machine->short_gbs);
+    add_copy(&report, machine, "pinned", "near", 16 * MIB, machine->gbs);
     char said[4096];
-    ck_assert_int_eq(conclude(&report, said), machine->status);
+    ck_assert_int_eq(conclude(&report, said), machine->verdict);
     assert_holds(said, machine->said);
-    ck_assert(_i == 1 || !strstr(said, "the host is slow"));
+}
+END_TEST
+
+START_TEST(an_integrated_gpu_has_no_link_to_fail)
+{
+    struct report report = {.count = 0};
+    add_copy(&report, machines, "pinned", "near", 16 * MIB, 9);
+    report.results->device.geometry.is_integrated = true;
+    char said[4096];
+    ck_assert_int_eq(conclude(&report, said), VERDICT_NOTE);
+    assert_holds(said, "PCIe is no limit");
+}
+END_TEST
+
+/* The first figures are those of a real H100. */
+START_TEST(a_slow_host_is_told_from_a_slow_link)
+{
+    struct report report = {.count = 0};
+    add_copy(&report, machines, "pinned", "near", 512 * MIB, _i == 0 ? 41.6 : 55.5);
+    add_copy(&report, machines, "pinned", "near", 16 * MIB, 54.5);
+    char said[4096];
+    ck_assert_int_eq(conclude(&report, said), _i == 0 ? VERDICT_NOTE : VERDICT_PASS);
+    ck_assert_int_eq(strstr(said, "so the host is slow") != NULL, _i == 0);
 }
 END_TEST
 
@@ -150,7 +201,7 @@ START_TEST(busy_copy_engines_are_no_slow_link)
     add_copy(&report, machines, "pinned", "near", 128 * MIB, 51);
     TEXT_SET(report.results[1].parameters[1].text, "kernel");
     char said[4096];
-    ck_assert_int_eq(conclude(&report, said), STATUS_OK);
+    ck_assert_int_eq(conclude(&report, said), VERDICT_PASS);
     assert_holds(said, "host link reaches: 80.9%");
 }
 END_TEST
@@ -164,7 +215,7 @@ START_TEST(each_cost_is_against_a_usual_copy_of_that_size)
     add_copy(&report, machines, "pageable", "near", 16 * MIB, 9);
     add_copy(&report, machines, "pinned", "far", 128 * MIB, 28);
     char said[4096];
-    ck_assert_int_eq(conclude(&report, said), STATUS_OK);
+    ck_assert_int_eq(conclude(&report, said), VERDICT_PASS);
     assert_holds(said, "to device pageable costs: 6.00x");
     assert_holds(said, "to device far node costs: 2.00x");
     assert_holds(said, "to device 64 KiB costs: 4.00x");
@@ -179,7 +230,7 @@ START_TEST(the_near_node_may_be_named_by_its_number)
     add_copy(&report, machines, "pinned", _i == 0 ? "1" : "0", 16 * MIB, 20);
     report.results->device.geometry.numa = two_sockets()->numa;
     char said[4096];
-    ck_assert_int_eq(conclude(&report, said), _i == 0 ? STATUS_FAILED : STATUS_OK);
+    ck_assert_int_eq(conclude(&report, said), _i == 0 ? VERDICT_FAIL : VERDICT_PASS);
     assert_holds(said, "host link width: 16");
 }
 END_TEST
@@ -197,7 +248,9 @@ void host_link_tests(TCase *tests)
     tcase_add_test(tests, memory_goes_on_the_node_that_was_asked_for);
     tcase_add_test(tests, the_references_are_the_digests_of_what_is_sent);
     tcase_add_loop_test(tests, one_slow_direction_fails_the_link, 0, 2);
-    tcase_add_loop_test(tests, a_slow_host_is_told_from_a_slow_link, 0, COUNT_OF(machines));
+    tcase_add_loop_test(tests, each_machine_gets_its_verdict, 0, COUNT_OF(machines));
+    tcase_add_test(tests, an_integrated_gpu_has_no_link_to_fail);
+    tcase_add_loop_test(tests, a_slow_host_is_told_from_a_slow_link, 0, 2);
     tcase_add_test(tests, busy_copy_engines_are_no_slow_link);
     tcase_add_test(tests, each_cost_is_against_a_usual_copy_of_that_size);
     tcase_add_loop_test(tests, the_near_node_may_be_named_by_its_number, 0, 2);

@@ -200,6 +200,24 @@ bool nvml_unlisted_bytes(void *handle, uint64_t *bytes)
     return true;
 }
 
+static struct coherent_links read_coherent_links(void *handle)
+{
+    enum { LINK_COUNT = 170, LINK_IS_ACTIVE = 171, LINK_MEGABYTES = 172, MOST_LINKS = 64 };
+    const double count = nvml_field(handle, LINK_COUNT);
+    struct coherent_links links = {.count = count <= MOST_LINKS ? (uint32_t)count : 0};
+    for (unsigned i = 0; i < links.count; i++) {
+        struct field_value read[] = {{.field = LINK_IS_ACTIVE, .scope = i},
+                                     {.field = LINK_MEGABYTES, .scope = i}};
+        if (CALL(fields_function, "nvmlDeviceGetFieldValues", handle, 2, read) &&
+            read[0].status == NVML_SUCCESS && read[0].value.number == 1 &&
+            read[1].status == NVML_SUCCESS) {
+            links.active++;
+            links.bandwidth += read[1].value.number * 1e6;
+        }
+    }
+    return links;
+}
+
 void nvml_read_link(void *handle, struct pcie_state *link)
 {
     unsigned value = 0;
@@ -217,6 +235,10 @@ void nvml_read_link(void *handle, struct pcie_state *link)
     if (CALL(value_function, "nvmlDeviceGetMaxPcieLinkGeneration", handle, &value) &&
         value < link->gpu.generation)
         link->slot.generation = value;
+    /* The cards with 8 lanes, such as the RTX 5060 Ti and the A2, have memory buses up to this. */
+    if (CALL(value_function, "nvmlDeviceGetMemoryBusWidth", handle, &value))
+        link->may_lack_lanes = value > 0 && value <= 192;
+    link->coherent = read_coherent_links(handle);
 }
 
 enum tristate nvml_others_hold_memory(void *handle)
