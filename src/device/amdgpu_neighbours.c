@@ -120,6 +120,25 @@ static bool has_queue_on(const char *process, uint32_t gpu_id)
     return found;
 }
 
+size_t amdgpu_count_others(const char *root, const char *pci, bool has_it_open)
+{
+    struct kfd_node node;
+    if (!kfd_find(root, pci, &node))
+        return 0;
+    /* A runtime that starts opens every GPU, but takes little memory of those that it leaves idle.
+     */
+    const double least_bytes = 64 << 20;
+    size_t count = 0;
+    glob_t processes = sysfs_find("%s/sys/class/kfd/kfd/proc/*", root);
+    for (size_t i = 0; i < processes.gl_pathc; i++) {
+        const char *process = processes.gl_pathv[i];
+        count += has_queue_on(process, node.gpu_id) ||
+                 sysfs_number("%s/vram_%" PRIu32, process, node.gpu_id) >= least_bytes;
+    }
+    globfree(&processes);
+    return count - (has_it_open && count > 0);
+}
+
 /* Whether another process runs a compute kernel, which only some families can tell. In a container
  * the driver's process numbers are not ours, so this process is known only as one of the count. */
 static enum tristate others_compute(const struct amdgpu_files *gpu)

@@ -26,6 +26,10 @@ struct amdgpu_watch amdgpu_watch_begin(struct amdgpu_files gpu, const struct kfd
                                        double patience);
 void amdgpu_watch_end(struct amdgpu_watch *watch);
 
+/* The other processes that have a queue or memory on the GPU. In a container the driver's process
+ * numbers are not ours, so the caller says whether it is one of them. */
+size_t amdgpu_count_others(const char *root, const char *pci, bool has_it_open);
+
 /* Call these around each timed sequence. The second sets `lost_seconds` and `suspicion`. */
 void amdgpu_watch_before(struct amdgpu_watch *watch);
 void amdgpu_watch_after(struct amdgpu_watch *watch, struct timing *timing);

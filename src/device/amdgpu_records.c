@@ -12,6 +12,13 @@
 #include "device/kfd.h"
 #include "device/sysfs.h"
 
+/* Errors on a link are retried, and say nothing of the memory. */
+static bool is_of_link(const char *path)
+{
+    const char *block = strrchr(path, '/');
+    return strstr(block, "xgmi_wafl") || strstr(block, "pcie_bif");
+}
+
 /* Each block of the GPU has a file with the lines "ue: N" and "ce: N". The memory's also has
  * "de: N", for uncorrected errors whose data nothing has used yet. Newer drivers name some files
  * aca_BLOCK. False if a block did not answer. */
@@ -21,6 +28,8 @@ static bool add_errors(glob_t blocks, struct gpu_records *records)
     double *corrected = &records->values[RECORD_CORRECTED_ERRORS];
     bool all_answered = true;
     for (size_t i = 0; i < blocks.gl_pathc; i++) {
+        if (is_of_link(blocks.gl_pathv[i]))
+            continue;
         const struct sysfs_file file = sysfs_read("%s", blocks.gl_pathv[i]);
         if (strncmp(file.text, "ue: ", strlen("ue: ")) != 0) {
             all_answered = false;
@@ -67,11 +76,17 @@ static void read_bad_pages(const struct amdgpu_files *gpu, struct gpu_records *r
     (void)fclose(stream);
 }
 
-void amdgpu_read_records(const struct amdgpu_files *gpu, struct gpu_records *records)
+void amdgpu_read_records(const char *root, const struct device *device, struct gpu_records *records)
 {
+    const struct amdgpu_files files = amdgpu_find(root, device->pci, 0);
+    const struct amdgpu_files *gpu = &files;
     read_errors(gpu, records);
     read_bad_pages(gpu, records);
-    records->values[RECORD_LINK_REPLAYS] = sysfs_number("%s/pcie_replay_count", gpu->folder);
+    /* From Linux 6.17 on, the MI300 has the count only in its firmware's table. */
+    const double replays = amdgpu_read_metrics(gpu->folder).counts[AMDGPU_LINK_REPLAYS];
+    records->values[RECORD_LINK_REPLAYS] =
+        isnan(replays) ? sysfs_number("%s/pcie_replay_count", gpu->folder) : replays;
+    records->not_kept[RECORD_LINK_REPLAYS] = device->geometry.is_integrated;
     records->not_kept[RECORD_SRAM_WORN] = records->not_kept[RECORD_NEEDS_RECOVERY] = true;
     records->default_power_limit = 1e-6 * sysfs_number("%s/power1_cap_default", gpu->sensors);
 }

@@ -6,7 +6,8 @@
 #include "device/records.h"
 
 /* Leaves alone what it cannot read. */
-void amdgpu_read_records(const struct amdgpu_files *gpu, struct gpu_records *records);
+void amdgpu_read_records(const char *root, const struct device *device,
+                         struct gpu_records *records);
 
 /* As `find_lost` in struct backend. `root` is as in device/kfd.h. */
 size_t amdgpu_find_lost(const char *root, const struct device *listed, size_t count,

@@ -12,6 +12,8 @@ enum { TEMPERATURE_SENSORS = 3 };
 /* The firmware holds the GPU just below its limits. */
 #define MILLIDEGREES_NEAR_LIMIT 1000
 #define SHARE_NEAR_POWER_CAP 0.97
+/* Of the time between two readings. A sound GPU may touch a limit for a moment. */
+#define LEAST_SHARE_SLOWED 0.1
 
 static void first_match(glob_t found, char *path, size_t size)
 {
@@ -44,10 +46,33 @@ static double watts_allowed(const struct amdgpu_files *gpu)
     return cap > 0 ? 1e-6 * cap : NAN;
 }
 
-/* Readings are held against their limits. The throttle bits of gpu_metrics would be more direct,
- * but their layout and meaning change with the family and the firmware. */
-void amdgpu_read_throttle(const struct amdgpu_files *gpu, struct gpu_state *state)
+/* False where the firmware has no such counts. */
+static bool count_slowdowns(const struct amdgpu_files *gpu, struct amdgpu_slowdowns *slowdowns)
 {
+    static const uint32_t causes[AMDGPU_COUNTER_COUNT] = {
+        [AMDGPU_BRAKED] = THROTTLE_HARDWARE,    [AMDGPU_CAPPED] = THROTTLE_POWER_CAP,
+        [AMDGPU_CHIP_HOT] = THROTTLE_THERMAL,   [AMDGPU_REGULATOR_HOT] = THROTTLE_THERMAL,
+        [AMDGPU_MEMORY_HOT] = THROTTLE_THERMAL,
+    };
+    const struct amdgpu_metrics now = amdgpu_read_metrics(gpu->folder);
+    const double *before = slowdowns->latest.counts;
+    const double cycles = now.counts[AMDGPU_CYCLES] - before[AMDGPU_CYCLES];
+    /* The driver keeps a table for a millisecond. */
+    if (cycles != 0)
+        slowdowns->throttle = 0;
+    for (size_t i = 0; cycles > 0 && before[AMDGPU_CYCLES] > 0 && i < AMDGPU_COUNTER_COUNT; i++)
+        if (now.counts[i] - before[i] >= cycles * LEAST_SHARE_SLOWED)
+            slowdowns->throttle |= causes[i];
+    slowdowns->latest = now;
+    return now.counts[AMDGPU_CYCLES] > 0 && !isnan(now.counts[AMDGPU_BRAKED]);
+}
+
+/* Older GPUs have throttle bits in the place of counts. Their meaning changes with the family and
+ * the firmware, and the MI200 has none for a brake. So readings are held against their limits. */
+void amdgpu_read_throttle(const struct amdgpu_files *gpu, struct amdgpu_slowdowns *slowdowns,
+                          struct gpu_state *state)
+{
+    const bool is_counted = count_slowdowns(gpu, slowdowns);
     const double power_share = watts(gpu) / watts_allowed(gpu);
     double headroom = NAN;
     for (int sensor = 1; sensor <= TEMPERATURE_SENSORS; sensor++) {
@@ -56,11 +81,12 @@ void amdgpu_read_throttle(const struct amdgpu_files *gpu, struct gpu_state *stat
             headroom =
                 fmin(headroom, limit - sysfs_number("%s/temp%d_input", gpu->sensors, sensor));
     }
-    if (isnan(power_share) && isnan(headroom))
+    if (!is_counted && isnan(power_share) && isnan(headroom))
         return;
     const struct sysfs_file level = sysfs_read("%s/power_dpm_force_performance_level", gpu->folder);
     state->throttle_known = true;
-    state->throttle = 0;
+    state->brake_unknown = !is_counted;
+    state->throttle = slowdowns->throttle;
     if (power_share >= SHARE_NEAR_POWER_CAP)
         state->throttle |= THROTTLE_POWER_CAP;
     if (headroom <= MILLIDEGREES_NEAR_LIMIT)

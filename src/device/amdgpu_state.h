@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "device/amdgpu_metrics.h"
 #include "device/device.h"
 
 struct amdgpu_files {
@@ -14,8 +15,15 @@ struct amdgpu_files {
 
 struct amdgpu_files amdgpu_find(const char *root, const char *pci, uint32_t gpu_id);
 
+/* The firmware counts its slowdowns, so they are told from the growth between two readings. */
+struct amdgpu_slowdowns {
+    struct amdgpu_metrics latest;
+    uint32_t throttle; /* since the reading before that */
+};
+
 /* These leave alone what they cannot read. */
-void amdgpu_read_throttle(const struct amdgpu_files *gpu, struct gpu_state *state);
+void amdgpu_read_throttle(const struct amdgpu_files *gpu, struct amdgpu_slowdowns *slowdowns,
+                          struct gpu_state *state);
 void amdgpu_read_state(const struct amdgpu_files *gpu, struct gpu_state *state);
 
 #endif

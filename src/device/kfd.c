@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -35,6 +36,7 @@ static bool read_node(const char *folder, struct kfd_node *node)
         .number = (uint32_t)strtoul(strrchr(folder, '/') + 1, NULL, 10),
         .gpu_id = gpu_id > 0 && gpu_id <= UINT32_MAX ? (uint32_t)gpu_id : 0,
         .render_minor = small_property(&file, "drm_render_minor"),
+        .device_id = small_property(&file, "device_id"),
         .unique_id = sysfs_property(&file, "unique_id"),
         .compute_units = simds / simds_per_unit,
         .warp = small_property(&file, "wave_front_size"),
@@ -87,9 +89,12 @@ bool kfd_find(const char *root, const char *pci, struct kfd_node *node)
             found = true;
         }
     }
-    if (found)
-        node->partitioned = in_slot > 1 || looks_partitioned(root, node);
-    return found;
+    if (!found)
+        return false;
+    node->partitioned = in_slot > 1 || looks_partitioned(root, node);
+    for (size_t i = 0; i < count; i++)
+        node->alike += nodes[i].device_id == node->device_id;
+    return true;
 }
 
 /* Level 1 also lists scalar caches and RDNA's mid-level cache, but only the vector L1 has an
@@ -109,6 +114,19 @@ static void vote_for(struct size_vote *vote, uint64_t bytes)
                 vote->leader = i;
             return;
         }
+}
+
+/* HIP tells only from 6.1.2 on. An APU that is newer than these needs a newer HIP anyway. */
+static bool is_apu(const struct kfd_node *node)
+{
+    enum { MI300A = 0x74a0 };
+    static const char *const targets[] = {"gfx801",  "gfx810",  "gfx902",  "gfx909",  "gfx90c",
+                                          "gfx1013", "gfx1033", "gfx1035", "gfx1036", "gfx1037",
+                                          "gfx1103", "gfx1150", "gfx1151", "gfx1152", "gfx1153"};
+    for (size_t i = 0; i < COUNT_OF(targets); i++)
+        if (strcmp(node->target, targets[i]) == 0)
+            return true;
+    return node->device_id == MI300A;
 }
 
 void kfd_fill_geometry(const char *root, const struct kfd_node *node, struct geometry *geometry)
@@ -131,6 +149,8 @@ void kfd_fill_geometry(const char *root, const struct kfd_node *node, struct geo
         }
     }
     globfree(&caches);
+    geometry->is_integrated |= is_apu(node);
+    geometry->host_sharers = geometry->is_integrated ? node->alike : 0;
     geometry->l1_bytes = l1.bytes[l1.leader];
     if (node->unit_threads > 0) {
         geometry->units = node->compute_units;
@@ -158,10 +178,27 @@ static bool may_use(const char *path, struct error *error)
                 path, group->gr_name, group->gr_name);
 }
 
+bool kfd_add_advice(struct error *error)
+{
+    /* The runtime opens a few files for each GPU, and reserves addresses for all of their memory.
+     */
+    enum { USUAL_FILES = 1024 };
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < USUAL_FILES)
+        TEXT_APPEND(error->message, "; this process may open only %ju files, so raise ulimit -n",
+                    (uintmax_t)limit.rlim_cur);
+    else if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        TEXT_APPEND(error->message, "; this process has only %s of addresses, so raise ulimit -v",
+                    format_bytes(limit.rlim_cur).text);
+    else
+        TEXT_APPEND(error->message, "; see rocminfo, and amdgpu's messages in the kernel log");
+    return false;
+}
+
 bool kfd_explain_no_gpu(const char *root, struct error *error)
 {
     static const char *const filters[] = {"ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
-                                          "CUDA_VISIBLE_DEVICES"};
+                                          "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"};
     struct kfd_node node;
     if (kfd_list(root, &node, 1) == 0)
         return FAIL(error, EXIT_NO_GPU, "the kernel's amdgpu driver lists no GPU");
@@ -171,11 +208,14 @@ bool kfd_explain_no_gpu(const char *root, struct error *error)
     TEXT_SET(render, "%s/dev/dri/renderD%" PRIu32, root, node.render_minor);
     if (!may_use(driver, error) || !may_use(render, error))
         return false;
+    for (size_t i = 0; i < COUNT_OF(filters); i++) {
+        const char *value = getenv(filters[i]);
+        if (value && (value[0] == '\0' || strcmp(value, "-1") == 0))
+            return FAIL(error, EXIT_NO_GPU, "%s hides every GPU", filters[i]);
+    }
+    error_set(error, EXIT_CANNOT_RUN, "the kernel lists a GPU at %s that HIP cannot use", node.pci);
     for (size_t i = 0; i < COUNT_OF(filters); i++)
         if (getenv(filters[i]))
-            return FAIL(error, EXIT_NO_GPU, "the runtime finds no GPU; check %s", filters[i]);
-    return BLAME(error, CULPRIT_GPU,
-                 "the kernel lists a GPU at %s that HIP cannot use; see rocminfo, and amdgpu's "
-                 "messages in the kernel log",
-                 node.pci);
+            TEXT_APPEND(error->message, "; check %s=%.64s", filters[i], getenv(filters[i]));
+    return kfd_add_advice(error);
 }

@@ -14,6 +14,8 @@ struct kfd_node {
     uint32_t number;
     uint32_t gpu_id;       /* by which the driver's list of processes names it */
     uint32_t render_minor; /* of /dev/dri/renderD... */
+    uint32_t device_id;
+    uint32_t alike; /* the nodes of this model, with this one */
     uint32_t compute_units, unit_threads, warp;
     uint32_t dies;    /* XCDs, each with an L2 of its own */
     char pci[32];     /* partitions differ in the function */
@@ -29,6 +31,9 @@ bool kfd_find(const char *root, const char *pci, struct kfd_node *node);
 
 /* Sets what the node knows better than HIP, ready for amd_complete_geometry. */
 void kfd_fill_geometry(const char *root, const struct kfd_node *node, struct geometry *geometry);
+
+/* Ends the message of a failure of the runtime with what may have caused it. Returns false. */
+bool kfd_add_advice(struct error *error);
 
 /* Says why the runtime finds no GPU. Returns false. */
 bool kfd_explain_no_gpu(const char *root, struct error *error);

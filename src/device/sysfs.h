@@ -5,6 +5,11 @@
 #include <glob.h>
 #include <stdint.h>
 
+/* What a back end puts before /sys, /proc and /dev. Tests build it with folders of their own. */
+#ifndef SYSTEM_ROOT
+#define SYSTEM_ROOT ""
+#endif
+
 /* Empty where the file cannot be read. The last newline is dropped. */
 struct sysfs_file {
     char text[4096];

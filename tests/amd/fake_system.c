@@ -40,7 +40,7 @@ void fake_system_end(void)
     ck_assert_int_eq(nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS), 0);
 }
 
-void put_file(const char *path, const char *format, ...)
+static FILE *create(const char *path)
 {
     char whole[PATH_MAX];
     TEXT_SET(whole, ROOT "%s", path);
@@ -51,6 +51,19 @@ void put_file(const char *path, const char *format, ...)
     }
     FILE *file = fopen(whole, "w");
     ck_assert_ptr_nonnull(file);
+    return file;
+}
+
+void put_bytes(const char *path, const void *bytes, size_t size)
+{
+    FILE *file = create(path);
+    ck_assert_uint_eq(fwrite(bytes, 1, size, file), size);
+    ck_assert_int_eq(fclose(file), 0);
+}
+
+void put_file(const char *path, const char *format, ...)
+{
+    FILE *file = create(path);
     va_list arguments;
     va_start(arguments, format);
     (void)vfprintf(file, format, arguments);
@@ -70,9 +83,9 @@ void put_node(struct fake_node node)
              "cpu_cores_count 0\nsimd_count %" PRIu32 "\nmax_waves_per_simd %" PRIu32
              "\nwave_front_size %" PRIu32 "\nsimd_per_cu %" PRIu32 "\ngfx_target_version %" PRIu32
              "\nlocation_id %" PRIu32 "\ndomain 0\ndrm_render_minor 128\n"
-             "unique_id 18364758544493064720\nnum_xcc %" PRIu32,
+             "unique_id 18364758544493064720\nnum_xcc %" PRIu32 "\ndevice_id %" PRIu32,
              node.units * simds, 32 / simds, node.warp, simds, node.version, node.location,
-             node.dies);
+             node.dies, node.device_id);
 }
 
 void put_caches(uint32_t node, unsigned count, unsigned level, unsigned kib, unsigned type)

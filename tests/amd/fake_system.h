@@ -2,6 +2,7 @@
 #ifndef GPUGAUGE_TESTS_AMD_FAKE_SYSTEM_H
 #define GPUGAUGE_TESTS_AMD_FAKE_SYSTEM_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define ROOT "root"
@@ -17,8 +18,10 @@ void fake_system_end(void);
 /* Paths are below ROOT. The text gets a newline. */
 void put_file(const char *path, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+void put_bytes(const char *path, const void *bytes, size_t size);
+
 struct fake_node {
-    uint32_t number, location, version, units, warp, dies;
+    uint32_t number, location, version, units, warp, dies, device_id;
 };
 
 /* Node 2 gets GPU_ID. */

@@ -23,7 +23,7 @@ static void begin(void)
                        .memoryBusWidth = 4096},
         .steady_hz = 25e6,
     };
-    put_node((struct fake_node){2, CARD_LOCATION, 90010, 104, 64, 1});
+    put_node((struct fake_node){2, CARD_LOCATION, 90010, 104, 64, 1, 0});
 }
 
 static void end(void)
@@ -66,7 +66,7 @@ START_TEST(describes_the_card)
     ck_assert_str_eq(devices->driver, "HIP 6.2, amdgpu 6.8.5");
     ck_assert_double_eq(devices->geometry.pin_bandwidth, 1638.4e9);
 
-    put_node((struct fake_node){3, CARD_LOCATION + 1, 90010, 104, 64, 1});
+    put_node((struct fake_node){3, CARD_LOCATION + 1, 90010, 104, 64, 1, 0});
     memset(devices, 0, sizeof devices);
     ck_assert(list());
     ck_assert_str_eq(devices->uuid, "GPU-fedcba9876543210.0");
@@ -76,7 +76,7 @@ END_TEST
 
 START_TEST(an_overridden_target_gets_no_predictions)
 {
-    put_node((struct fake_node){2, CARD_LOCATION, 100304, 40, 32, 1});
+    put_node((struct fake_node){2, CARD_LOCATION, 100304, 40, 32, 1, 0});
     TEXT_SET(fake_hip.properties.gcnArchName, "gfx1030");
     ck_assert(open_device());
     ck_assert_str_eq(devices->geometry.architecture, "gfx1034");
@@ -107,7 +107,7 @@ END_TEST
 
 START_TEST(an_old_runtimes_abort_becomes_a_message)
 {
-    put_node((struct fake_node){3, 0x1200, 100306, 2, 32, 1});
+    put_node((struct fake_node){3, 0x1200, 100306, 2, 32, 1, 0});
     fake_hip.aborts_at_start = true;
     ck_assert(!list());
     assert_holds(error.message, "--with-hip-arch=gfx1036, or hide the GPU at 0000:12:00.0");
@@ -130,6 +130,37 @@ START_TEST(failures_are_explained_and_cleared)
     ck_assert(!time_probe(&timing));
     assert_holds(error.message, "--with-hip-arch=gfx90a");
     ck_assert_int_eq(fake_hip.last_error, hipSuccess);
+}
+END_TEST
+
+START_TEST(only_evidence_blames_the_gpu_or_a_neighbour)
+{
+    static const struct {
+        hipError_t status;
+        unsigned processes;
+        enum culprit culprit;
+    } cases[] = {
+        {hipErrorUnknown, 1, CULPRIT_OTHER},         {hipErrorOperatingSystem, 2, CULPRIT_OTHER},
+        {hipErrorOutOfMemory, 1, CULPRIT_OTHER},     {hipErrorOutOfMemory, 2, CULPRIT_NEIGHBOUR},
+        {hipErrorECCNotCorrectable, 1, CULPRIT_GPU},
+    };
+    for (unsigned pid = 1; pid <= cases[_i].processes; pid++)
+        put_process(pid, GPU_ID, 0);
+    ck_assert(open_device());
+    fake_hip.launch_status = cases[_i].status;
+    struct timing timing;
+    ck_assert(!time_probe(&timing));
+    ck_assert_int_eq(error.status, EXIT_CANNOT_RUN);
+    ck_assert_int_eq(error.culprit, cases[_i].culprit);
+}
+END_TEST
+
+START_TEST(an_apu_gets_what_the_host_can_spare)
+{
+    put_node((struct fake_node){2, CARD_LOCATION, 100306, 2, 32, 1, 0});
+    put_file("/proc/meminfo", "MemAvailable:   4096 kB");
+    ck_assert(open_device());
+    ck_assert_uint_eq(devices->geometry.free_bytes, 4194304);
 }
 END_TEST
 
@@ -210,6 +241,8 @@ void add_tests(TCase *tests)
     if (HIP_VERSION < HIP_5_4)
         tcase_add_test(tests, an_old_runtimes_abort_becomes_a_message);
     tcase_add_test(tests, failures_are_explained_and_cleared);
+    tcase_add_loop_test(tests, only_evidence_blames_the_gpu_or_a_neighbour, 0, 5);
+    tcase_add_test(tests, an_apu_gets_what_the_host_can_spare);
     tcase_add_loop_test(tests, the_steady_clock_is_calibrated_if_unreported, 0, 3);
     tcase_add_test(tests, a_clock_that_stands_still_is_an_error);
     tcase_add_test(tests, no_needless_fence_runs_beside_a_kernel);

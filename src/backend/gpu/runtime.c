@@ -3,6 +3,9 @@
 
 #include <stdlib.h>
 
+#include "device/host_memory.h"
+#include "device/sysfs.h"
+
 bool gpu_select(const struct session *session, struct error *error)
 {
     return GPU_CALL(session, GPU(SetDevice)((int)session->device.index), error);
@@ -42,7 +45,8 @@ bool gpu_open(struct device *device, struct session **opened, struct error *erro
         gpu_allocate(session, PLACE_DEVICE, 2 * sizeof(struct clock_reading), &readings, error) &&
         GPU_CALL(session, GPU(MemGetInfo)(&free_bytes, &total_bytes), error);
     session->clock_readings = (struct clock_reading *)readings;
-    device->geometry.free_bytes = free_bytes;
+    device->geometry.free_bytes =
+        host_memory_free_bytes(SYSTEM_ROOT, &device->geometry, free_bytes);
     return done;
 }
 

@@ -35,12 +35,23 @@ bool vendor_failure(const struct session *session, hipError_t status, const char
                     BUILT_TARGETS, hipGetErrorString(status),
                     session ? session->device.geometry.architecture : "TARGET");
     case hipErrorOutOfMemory:
-        return BLAME(error, CULPRIT_NEIGHBOUR,
-                     "the GPU's memory is full; 'amd-smi process' shows who holds it");
-    default:
+        if (session && amdgpu_count_others(SYSTEM_ROOT, session->device.pci,
+                                           session->clock_readings != NULL) > 0)
+            return BLAME(error, CULPRIT_NEIGHBOUR,
+                         "the GPU's memory is full; 'amd-smi process' shows who holds it");
+        break;
+    /* The kernels are known to be right, so only the GPU can have made one of them fail. */
+    case hipErrorECCNotCorrectable:
+    case hipErrorIllegalAddress:
+    case hipErrorLaunchFailure:
+    case hipErrorLaunchTimeOut:
         return BLAME(error, CULPRIT_GPU, "%s failed: %s; see amdgpu's messages in the kernel log",
                      call, hipGetErrorString(status));
+    default:
+        break;
     }
+    error_set(error, EXIT_CANNOT_RUN, "%s failed: %s", call, hipGetErrorString(status));
+    return kfd_add_advice(error);
 }
 
 /* Only the runtime knows which GPUs its variables hide or rename, so a child tries it. */
@@ -132,8 +143,7 @@ bool platform_describe(const hipDeviceProp_t *properties, struct device *device,
 
 void platform_read_records(const struct device *device, struct gpu_records *records)
 {
-    const struct amdgpu_files properties = amdgpu_find(SYSTEM_ROOT, device->pci, 0);
-    amdgpu_read_records(&properties, records);
+    amdgpu_read_records(SYSTEM_ROOT, device, records);
 }
 
 size_t platform_find_lost(const struct device *listed, size_t count, struct lost_gpu *lost,

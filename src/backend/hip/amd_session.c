@@ -102,7 +102,7 @@ bool platform_time(struct session *session, struct sequence sequence, struct tim
 
 void platform_read_throttle(struct session *session, struct gpu_state *state)
 {
-    amdgpu_read_throttle(&session->vendor.watch.gpu, state);
+    amdgpu_read_throttle(&session->vendor.watch.gpu, &session->vendor.slowdowns, state);
 }
 
 void platform_read_state(struct session *session, struct gpu_state *state)

@@ -12,8 +12,8 @@ bool vendor_failure(const struct session *session, hipError_t status, const char
         return FAIL(error, EXIT_CANNOT_RUN,
                     "this build has no kernel for this GPU; configure --with-cuda-arch=%s",
                     session->device.geometry.architecture);
-    return BLAME(error, CULPRIT_GPU, "%s failed: %s; --backend=cuda may say more", call,
-                 hipGetErrorString(status));
+    return FAIL(error, EXIT_CANNOT_RUN, "%s failed: %s; --backend=cuda may say more", call,
+                hipGetErrorString(status));
 }
 
 bool vendor_before_launch(struct session *session, const struct step *launch, const void *kernel,

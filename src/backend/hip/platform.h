@@ -3,6 +3,7 @@
 #define GPUGAUGE_BACKEND_HIP_PLATFORM_H
 
 #include "backend/gpu/runtime.h"
+#include "device/sysfs.h"
 
 /* Fails unless there is a device. */
 C_LINKAGE bool platform_count_devices(int *count, struct error *error);
@@ -25,9 +26,8 @@ C_LINKAGE size_t platform_find_lost(const struct device *listed, size_t count,
  * longer aborts the process if a visible GPU lacks kernels. */
 #define HIP_5_4 50400000
 
-/* Tests build the module with a /sys and /dev, and with targets, of their own. */
-#ifndef SYSTEM_ROOT
-#define SYSTEM_ROOT ""
+/* Tests build the module with targets of their own. */
+#ifndef BUILT_TARGETS
 #define BUILT_TARGETS HIP_TARGETS
 #endif
 

@@ -41,6 +41,7 @@ struct vendor_session {
 
 struct vendor_session {
     struct amdgpu_watch watch;
+    struct amdgpu_slowdowns slowdowns;
 };
 
 #endif
