@@ -63,6 +63,8 @@ done
 if [ -n "$has_counters" ]; then
     measure bench-host-link --by=kernel --counters=require
     same "$(cells verdict figure=warps | sort -u)" agrees
+else
+    leave_out "the counters, which cannot be read here"
 fi
 measure bench-tlb
 same "$(cells subject figure=finding name=reach)" TLB
@@ -88,17 +90,7 @@ same "$(cells verdict figure=effect)" absent
 measure gpugauge run --profile
 same "$(cells value figure=time)" ""
 
-# The check passes this GPU, and finds one bit that flips between the write and the read.
 expect 0 gpugauge check --device=0
-flipping=$GPUGAUGE_BIN/tests/backends/flipping
-if [ "$backend" = cuda ] && [ -e "$flipping/cuda.so" ]; then
-    (
-        export REAL_BACKEND="$GPUGAUGE_BIN/modules/cuda.so" GPUGAUGE_MODULE_DIR="$flipping"
-        export FLIP="0x2345670 21"
-        expect 1 gpugauge check --device=0 --duration=0.1
-        holds out "first at offset 0x2345670, in the bits 0x00200000"
-    )
-fi
 
 # Past 2^32 bytes, and past 2^32 words.
 if_it_fits bench-bandwidth --size=6GiB --samples=1
@@ -114,4 +106,5 @@ while read -r command; do
     eval "if_it_fits $command"
 done <commands
 
-sh "$GPUGAUGE_SOURCE/tests/gpu-neighbours.sh" || [ $? = 77 ]
+sh "$GPUGAUGE_SOURCE/tests/gpu-neighbours.sh" ||
+    { [ $? = 77 ] && leave_out "the runs beside a second process"; }

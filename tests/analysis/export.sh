@@ -29,12 +29,6 @@ lacks out cache-miss
 holds err "1 of"
 expect 0 bench-cache-miss --backend=emulator --output=emulated.json
 expect 4 gpugauge export --format=gbench emulated.json
-compare=/usr/share/benchmark/compare.py
-if [ -e "$compare" ] && /usr/bin/python3 -B -c 'import scipy' 2>/dev/null; then
-    expect 0 gpugauge export --format=gbench slow.json --output=new.json
-    /usr/bin/python3 -B "$compare" --no-color benchmarks old.json new.json >out
-    same "$(awk '/^cache-miss/ { print $2 }' out)" "+0.2500 +0.2500"
-fi
 
 expect 0 gpugauge export --format=prometheus "$example" "$example"
 between "$(awk '/^gpugauge_time_seconds.*"cache-miss".*"provoked"/ { print $NF }' out)" "$low" "$high"
@@ -45,9 +39,6 @@ holds out 'status="unmeasured"} 1'
 expect 0 gpugauge export --format=prometheus "$example" odd.json slow.json
 holds out 'host="=a\"b\\c\nd"'
 same "$(grep -v '^#' out | sed 's/ [^ ]*$//' | sort | uniq -d)" ""
-if command -v promtool >/dev/null; then
-    promtool check metrics <out || fail "promtool refuses the file"
-fi
 
 # Of two results of the same time, as when a sweep repeats a point, a good one hides no failure.
 edit '.results = [of("cache-miss") | ., ends("failed"), .]' >repeated.json

@@ -6,6 +6,7 @@
 has_gnuplot() {
     command -v gnuplot >/dev/null
 }
+has_gnuplot || leave_out "the plots, since gnuplot is missing"
 stands_alone() {
     # A namespace names no resource.
     ! sed 's/xmlns[:a-z]*="[^"]*"//g' "$1" | grep -iE '<script|<link|<img|https?:|@import' ||

@@ -33,14 +33,16 @@ PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
 # Each of these writes TARGET.listing for every target in an object that it can read and knows.
 list_amd() {
     { llvm llvm-objcopy --dump-section .hip_fatbin=bundle "$1" copy.o &&
-        llvm clang-offload-bundler --list --type=o --input=bundle >entries; } || return 0
+        llvm clang-offload-bundler --list --type=o --input=bundle >entries; } ||
+        { leave_out "no tool unpacks $1" && return; }
     while read -r entry; do
         target=${entry##*--}
         isa=$(amd_targets name isa | sed -n "s/^${target%%:*} //p")
+        # The bundle also has an entry for the host.
         [ -n "$isa" ] || continue
         { llvm clang-offload-bundler --unbundle --type=o --input=bundle --targets="$entry" \
             --output=code && llvm llvm-objdump -d code && llvm llvm-readelf --notes code; } >text ||
-            continue
+            { leave_out "no tool disassembles $1 for $target" && continue; }
         matrices=$(amd_targets name matrices | sed -n "s/^${target%%:*} //p")
         awk -v target="${target%%:*}" -v isa="$isa" -v matrices="$matrices" \
             -f "$scripts/common.awk" -f "$scripts/amd.awk" text >"$target.listing"
@@ -48,12 +50,13 @@ list_amd() {
 }
 
 list_nvidia() {
-    { command -v cuobjdump && command -v nvdisasm; } >/dev/null || return 0
+    { command -v cuobjdump && command -v nvdisasm; } >/dev/null ||
+        { leave_out "$1 needs cuobjdump and nvdisasm" && return; }
     cuobjdump -sass "$1" >text
     sed -n 's/^[[:space:]]*code for //p' text >entries
     while read -r target; do
         case $target in
-        sm_[3-6]? | sm_7[02] | sm_1[3-9]?*) continue ;;
+        sm_[3-6]? | sm_7[02] | sm_1[3-9]?*) leave_out "there are no rules for $target" && continue ;;
         esac
         sed -n "/code for $target\$/,/^Fatbin/p" text |
             awk -v target="$target" -f "$scripts/common.awk" -f "$scripts/nvidia.awk" \

@@ -96,6 +96,5 @@ while read -r metric; do
     grep -q "^\\.Li $metric\\( \\|\$\\)" "$sources/gpugauge.5" || fail "gpugauge(5) lacks $metric"
 done <metrics
 
-if command -v mandoc >/dev/null; then
-    mandoc -Tlint -Wwarning "$built"/*.1 "$sources"/*.[157]
-fi
+command -v mandoc >/dev/null || skip "mandoc is missing"
+mandoc -Tlint -Wwarning "$built"/*.1 "$sources"/*.[157]

@@ -51,6 +51,8 @@ if script -qec true /dev/null >out 2>err; then
         --samples=1 --counters=off >summary" /dev/null >out </dev/null
     holds out "[2/2] bank-conflicts on Scripted 0"
     lacks summary "[2/2]"
+else
+    leave_out "progress on a terminal, since script cannot make one"
 fi
 
 # The options fit a wave of 32 lanes, but not one of 64.

@@ -52,6 +52,8 @@ if [ -w /dev/full ]; then
     same "$status" 3
     grep -qE 'standard output: .*(is full|No space)' err || fail "no cause in: $(cat err)"
     holds saved.csv bank_conflicts
+else
+    leave_out "a failed write, since there is no /dev/full"
 fi
 
 # Without a GPU back end, `auto` skips, and never falls back on the emulator.
@@ -64,4 +66,6 @@ if [ -e "$GPUGAUGE_BIN/modules/emulator.so" ]; then
     echo "not a module" >modules/cuda.so
     expect 3 gpugauge run
     holds err "cannot load the back end"
+else
+    leave_out "missing back ends, which need a build tree"
 fi

@@ -25,3 +25,6 @@ ends 1 'same "$(cells valu | grep bandwidth)" ""'
 holds err "no column valu"
 ends 1 ': >out; same "$(cells value)" ""'
 ends 77 'skip "a tool is missing"'
+ends 77 '(cd / && leave_out "a part"); lacks out bandwidth'
+ends 1 'leave_out "a part"; lacks out rate'
+ends 2 'leave_out "a part"; exit 2'

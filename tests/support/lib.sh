@@ -8,6 +8,7 @@ scratch=$(mktemp -d)
 # A failure inside $(...) or a pipeline ends only that subshell, so it leaves a mark.
 clean_up() {
     test_status=$?
+    [ "$test_status" != 0 ] || [ ! -e "$scratch/.left-out" ] || test_status=77
     [ ! -e "$scratch/.failed" ] || test_status=1
     rm -rf "$scratch"
     exit "$test_status"
@@ -24,6 +25,12 @@ fail() {
 skip() {
     echo "SKIP: $*"
     exit 77
+}
+
+# leave_out WHAT: the test goes on and can still fail, but it ends as a skip, not as a pass.
+leave_out() {
+    echo "SKIP: $*" >&2
+    : >"$scratch/.left-out"
 }
 
 # program NAME ARG...
