@@ -203,7 +203,7 @@ static bool profile_and_judge(struct counting *counting, struct report *profiled
     bool done = true;
     for (size_t pass = 0; done && pass < counting->collection.pass_count; pass++)
         done = run_pass(counting, pass, profiled, error);
-    struct judge judge = {.count = 0};
+    struct judge judge = {.asked_for_all = true};
     done = done && judge_begin(&judge, "the run under rocprofv3", profiled, error);
     for (size_t pass = 0; done && pass < counting->collection.pass_count; pass++) {
         const struct path path = profile_of_pass(counting, pass);

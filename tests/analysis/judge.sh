@@ -92,6 +92,33 @@ holds err "is not the output of"
 expect 2 gpugauge judge "$example" "$data/ncu-long.csv"
 holds err "was not made with --profile"
 
+# From an H100, where ncu ran with its defaults: it emptied the caches, and `--set full` counts no
+# warps. Neither is the counters' fault.
+result=$data/profile-h100.json
+judge 4 "$data/ncu-default.csv"
+holds err "dram_read_bytes of control depends on what earlier kernels left in the caches"
+holds err "run ncu with --cache-control none --replay-mode application"
+expect 4 gpugauge judge "$result" "$data/ncu-full-set.csv" --output=judged.json
+holds out "did not collect sm__warps_launched.sum"
+holds out "Not judged: 3."
+lacks out disagrees
+# The caches excuse no count of warps, and nothing once the log says that they were kept.
+sed 's/2,097,152/1,048,576/' "$data/ncu-default.csv" >saved.csv
+judge 1 saved.csv
+holds err "warps of provoked is 1,048,576"
+for case in 'caches\|replay:1' caches:4 replay:4; do
+    { grep "${case%:*}" "$data/ncu-long.csv" && cat "$data/ncu-default.csv"; } >saved.csv
+    judge "${case#*:}" saved.csv
+done
+grep '^"' "$data/ncu-default.csv" >saved.csv
+judge 1 saved.csv
+holds err "make sure that ncu ran with --cache-control none"
+# A result that got no reading at all can be judged anew.
+result=$data/profile.json
+sed 's/\.sum/.max/' "$data/ncu-long.csv" >saved.csv
+judge 4 saved.csv --output=judged.json
+expect 0 gpugauge judge judged.json "$data/ncu-long.csv"
+
 cat >perf.csv <<'END'
 # started on Thu Dec 31 05:46:53 2026
 
@@ -223,6 +250,9 @@ holds err "GRBM_COUNT of provoked is 4 instead of 128, which is too low by a fac
 holds out "Exact values: 8 of 12 agree."
 
 rocprof 1 | grep -v GRBM_COUNT >rocprof.csv
+judge 4 rocprof.csv
+holds err "did not collect GRBM_COUNT"
+rocprof 1 | sed '2{/GRBM_COUNT/d}' >rocprof.csv
 judge 1 rocprof.csv
 holds err "GRBM_COUNT is missing"
 rocprof 0 >rocprof.csv

@@ -1,11 +1,14 @@
 #include "analysis/judge/judge.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "base/text.h"
 #include "result/profiler.h"
 #include "result/verdict.h"
+
+#define NCU_OPTIONS "--cache-control none --replay-mode application"
 
 static int by_kernel(const void *first, const void *second)
 {
@@ -40,8 +43,8 @@ bool result_is_judged(const struct result *result)
         for (size_t i = 0; i < result->variants[v].counter_count; i++)
             if (!isnan(result->variants[v].counters[i].measured))
                 return true;
-    /* With the right output and no times, only missing counters can have failed it. */
-    return result->status == STATUS_FAILED;
+    /* With the right output and no times, only missing counters can have given it these. */
+    return result->status == STATUS_FAILED || result->status == STATUS_INCONCLUSIVE;
 }
 
 /* Readings and verdicts are overwritten anyway, but a status can only get worse. */
@@ -130,6 +133,7 @@ static bool take_cell(const struct judge *judge, const char *path, const struct 
         if (isnan(readings->values[i]) || cell->rounding < launch->roundings[i]) {
             readings->values[i] = cell->value;
             launch->roundings[i] = cell->rounding;
+            launch->caches[i] = cell->caches;
         }
     }
     return true;
@@ -170,7 +174,8 @@ static bool take_kernel(struct judge *judge, const char *path, const char *sourc
 
 bool judge_take_profile(struct judge *judge, const struct input *input, struct error *error)
 {
-    struct profile profile = {.kernels = &judge->kernels, .counters = &judge->counters};
+    struct profile profile = {
+        .kernels = &judge->kernels, .counters = &judge->counters, .collected = &judge->collected};
     bool done = profile_parse(input, &profile, error);
     if (done && profile.count == 0 && strcmp(profile.source, "perf") != 0)
         done = FAIL(error, EXIT_USAGE,
@@ -226,15 +231,82 @@ static const struct counter_result *withdraw_undecided(const struct judged_launc
     return undecided;
 }
 
-/* Judges each counter alone, so that the message never names one whose verdict was withdrawn. */
-static void name_contradiction(const struct judged_launch *launch, const struct geometry *geometry,
-                               const char *source)
+static struct readings readings_for(const struct geometry *geometry,
+                                    const struct counter_result *counter)
 {
-    const char *hint = amd_zero_hint(geometry, &launch->readings);
+    struct readings needed = {.count = 0};
+    struct formula formula;
+    if (recorded_formula(geometry, counter, &formula))
+        readings_want_formula(&needed, &formula);
+    return needed;
+}
+
+/* One of the vendor's counters behind `counter` that no profile names, or NULL. */
+static const char *uncollected_part(const struct judge *judge, const struct geometry *geometry,
+                                    const struct counter_result *counter)
+{
+    const struct readings needed = readings_for(geometry, counter);
+    size_t number = 0;
+    for (size_t i = 0; !judge->asked_for_all && i < needed.count; i++)
+        if (!dictionary_find(&judge->collected, needed.names[i], &number))
+            return needed.names[i];
+    return NULL;
+}
+
+/* Traffic and waits depend on what the caches hold. What follows from the program does not. */
+static enum cache_state caches_behind(const struct judged_launch *launch,
+                                      const struct geometry *geometry,
+                                      const struct counter_result *counter)
+{
+    enum counter id = COUNTER_COUNT;
+    enum cache_state worst = CACHES_KEPT;
+    if (!counter_by_name(counter->name, &id) || !counter_infos[id].neighbours_disturb ||
+        counter_infos[id].basis == BASIS_PROGRAM || isnan(counter->measured))
+        return worst;
+    const struct readings needed = readings_for(geometry, counter);
+    for (size_t i = 0; i < launch->readings.count; i++)
+        for (size_t n = 0; n < needed.count; n++)
+            if (strcmp(launch->readings.names[i], needed.names[n]) == 0 &&
+                launch->caches[i] > worst)
+                worst = launch->caches[i];
+    return worst;
+}
+
+/* Withdraws the verdict if the way in which the profiler was run explains it. */
+static bool is_excused(const struct judge *judge, const struct judged_launch *launch,
+                       const struct geometry *geometry, struct counter_result *counter)
+{
+    const char *uncollected = uncollected_part(judge, geometry, counter);
+    if (uncollected)
+        result_set_status(launch->result, STATUS_INCONCLUSIVE,
+                          "the profiler did not collect %s; use the command that --profile prints",
+                          uncollected);
+    else if (counter->agrees == TRISTATE_NO && !counter->advisory &&
+             caches_behind(launch, geometry, counter) == CACHES_DISTURBED)
+        result_set_status(launch->result, STATUS_INCONCLUSIVE,
+                          "%s of %s depends on what earlier kernels left in the caches, and ncu's "
+                          "log does not show that it kept this; run ncu with " NCU_OPTIONS,
+                          counter->name, launch->variant->name);
+    else
+        return false;
+    counter->agrees = TRISTATE_UNKNOWN;
+    counter->advisory = basis_is_advisory(counter->basis, geometry);
+    return true;
+}
+
+/* Judges each counter alone, so that the message never names one whose verdict was withdrawn. */
+static void name_contradiction(const struct judge *judge, const struct judged_launch *launch,
+                               const struct geometry *geometry, const char *source)
+{
     for (size_t i = 0; i < launch->variant->counter_count; i++) {
         struct variant_result alone = *launch->variant;
         alone.counters += i;
         alone.counter_count = 1;
+        if (is_excused(judge, launch, geometry, alone.counters))
+            continue;
+        const char *hint = caches_behind(launch, geometry, alone.counters) == CACHES_UNTOLD
+                               ? "make sure that ncu ran with " NCU_OPTIONS
+                               : amd_zero_hint(geometry, &launch->readings);
         struct error cause;
         if (isnan(alone.counters->low) && isnan(alone.counters->measured))
             result_set_status(launch->result, STATUS_FAILED, "the counter %s is missing for %s",
@@ -246,7 +318,7 @@ static void name_contradiction(const struct judged_launch *launch, const struct 
     }
 }
 
-static void conclude_launch(const struct judged_launch *launch)
+static void conclude_launch(const struct judge *judge, const struct judged_launch *launch)
 {
     const struct geometry geometry = profiled_geometry(launch->result);
     const char *source = launch->source ? launch->source : "";
@@ -258,14 +330,14 @@ static void conclude_launch(const struct judged_launch *launch)
                           "the profile has too few digits to judge %s of %s; use the profiler's "
                           "own file, and give ncu --print-units base",
                           undecided->name, launch->variant->name);
-    name_contradiction(launch, &geometry, source);
+    name_contradiction(judge, launch, &geometry, source);
 }
 
 void judge_conclude(struct judge *judge)
 {
     for (size_t i = 0; i < judge->count; i++) {
         judge->launches[i].result->summary[0] = '\0';
-        conclude_launch(&judge->launches[i]);
+        conclude_launch(judge, &judge->launches[i]);
     }
 }
 
@@ -273,5 +345,6 @@ void judge_free(struct judge *judge)
 {
     dictionary_free(&judge->kernels);
     dictionary_free(&judge->counters);
+    dictionary_free(&judge->collected);
     free(judge->launches);
 }

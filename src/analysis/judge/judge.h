@@ -13,12 +13,15 @@ struct judged_launch {
     size_t kernel;
     struct readings readings;
     double roundings[MAX_READINGS];
+    enum cache_state caches[MAX_READINGS];
     const char *source; /* NULL until a profile has the launch */
 };
 
 /* Start from all zeroes. */
 struct judge {
-    struct dictionary kernels, counters;
+    /* The caller sets this if it ran the profiler itself. Then no counter was merely left out. */
+    bool asked_for_all;
+    struct dictionary kernels, counters, collected;
     struct judged_launch *launches; /* by kernel, then in the order in which they ran */
     size_t count;
 };

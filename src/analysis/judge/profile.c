@@ -24,12 +24,19 @@ static const struct dialect {
              {"Kernel_Name", "Dispatch_Id", "Process_Id", "Grid_Size", NULL, "Counter_Name", NULL,
               "Counter_Value"}};
 
+/* What ncu has said since the last heading. */
+struct ncu_log {
+    bool has_lines, leaves_caches, replays_application;
+};
+
 struct reader {
     const char *path;
     struct profile *profile;
     struct error *error;
     size_t line, table;
     const struct dialect *dialect; /* NULL above the first heading, and for perf */
+    struct ncu_log log;
+    enum cache_state caches; /* of the present table */
     char delimiter;
     size_t columns[COLUMN_COUNT];
     struct csv_line heading, units, row;
@@ -100,7 +107,12 @@ static bool is_blank_value(const char *text)
 static bool add_reading(struct reader *reader, struct profile_cell cell, const char *name,
                         const char *unit, const char *text)
 {
-    if (!dictionary_find(reader->profile->counters, name, &cell.counter) || is_blank_value(text))
+    if (!dictionary_find(reader->profile->counters, name, &cell.counter))
+        return true;
+    size_t number = 0;
+    if (!dictionary_number(reader->profile->collected, name, &number, reader->error))
+        return false;
+    if (is_blank_value(text))
         return true;
     const double scale = unit_scale(unit);
     const char *suffix = strrchr(name, '.');
@@ -152,8 +164,10 @@ static bool is_raw_page(const struct reader *reader)
 static bool read_row(struct reader *reader, bool is_last)
 {
     const struct csv_line *row = &reader->row;
-    struct profile_cell cell = {
-        .table = reader->table, .counter = NO_COUNTER, .line = reader->line};
+    struct profile_cell cell = {.table = reader->table,
+                                .counter = NO_COUNTER,
+                                .caches = reader->caches,
+                                .line = reader->line};
     if (is_raw_page(reader) && reader->units.count == 0 && row->count == reader->heading.count &&
         field(reader, LAUNCH)[0] == '\0' && field(reader, KERNEL)[0] == '\0') {
         for (size_t i = 0; i < row->count; i++)
@@ -194,6 +208,25 @@ static bool read_row(struct reader *reader, bool is_last)
     return done;
 }
 
+static bool has_words(const char *text, size_t length, const char *words)
+{
+    return memmem(text, length, words, strlen(words)) != NULL;
+}
+
+static void read_log(struct ncu_log *log, const char *text, size_t length)
+{
+    log->has_lines |= has_words(text, length, "==PROF==");
+    log->leaves_caches |= has_words(text, length, "uncontrolled GPU caches");
+    log->replays_application |= has_words(text, length, "application replay");
+}
+
+static enum cache_state caches_of(const struct ncu_log *log)
+{
+    if (!log->has_lines)
+        return CACHES_UNTOLD;
+    return log->leaves_caches && log->replays_application ? CACHES_KEPT : CACHES_DISTURBED;
+}
+
 static bool start_table(struct reader *reader, const struct dialect *dialect, char delimiter)
 {
     csv_line_free(&reader->heading);
@@ -207,6 +240,8 @@ static bool start_table(struct reader *reader, const struct dialect *dialect, ch
     reader->delimiter = delimiter;
     reader->profile->source = dialect->source;
     reader->table++;
+    reader->caches = dialect == &ncu ? caches_of(&reader->log) : CACHES_KEPT;
+    reader->log = (struct ncu_log){.has_lines = false};
     for (size_t i = 0; i < COLUMN_COUNT; i++)
         reader->columns[i] = dialect->headings[i]
                                  ? csv_line_column(&reader->heading, dialect->headings[i])
@@ -224,7 +259,7 @@ static bool start_table(struct reader *reader, const struct dialect *dialect, ch
 static bool read_heading(struct reader *reader, const char *text, size_t length, bool *found)
 {
     static const struct dialect *const dialects[] = {&ncu, &rocprof};
-    if (!memmem(text, length, "ernel", 5) && !memmem(text, length, "ERNEL", 5))
+    if (!has_words(text, length, "ernel") && !has_words(text, length, "ERNEL"))
         return true;
     for (const char *delimiter = DELIMITERS; *delimiter != '\0'; delimiter++) {
         if (!csv_line_split(text, length, *delimiter, &reader->row, reader->error))
@@ -357,6 +392,7 @@ static bool read_perf(struct reader *reader, const char *text, size_t length)
 
 static bool read_line(struct reader *reader, const char *text, size_t length)
 {
+    read_log(&reader->log, text, length);
     bool is_heading = false;
     if (!read_heading(reader, text, length, &is_heading))
         return false;

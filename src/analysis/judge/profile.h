@@ -12,6 +12,10 @@
 /* The counter of a cell that only shows that the launch took place. */
 #define NO_COUNTER SIZE_MAX
 
+/* Whether a kernel found the caches as the kernels before it had left them. By default ncu empties
+ * them, and repeats a kernel alone. Only its log tells. */
+enum cache_state { CACHES_KEPT, CACHES_UNTOLD, CACHES_DISTURBED };
+
 struct profile_cell {
     size_t table; /* joined files have several, each from a run of its own */
     size_t kernel;
@@ -21,6 +25,7 @@ struct profile_cell {
     double value;
     double rounding; /* the true value is within this of `value` */
     bool is_part;    /* to be added to the other cells of its counter, launch and process */
+    enum cache_state caches;
     double process;
     size_t line;
 };
@@ -28,8 +33,9 @@ struct profile_cell {
 /* The caller lists the kernels and counters that it wants. Cells refer to them by number. */
 struct profile {
     const struct dictionary *kernels, *counters;
-    const char *source;         /* "ncu", "rocprofv3" or "perf" */
-    struct profile_cell *cells; /* the caller frees them */
+    struct dictionary *collected; /* receives those counters that are named, with a value or not */
+    const char *source;           /* "ncu", "rocprofv3" or "perf" */
+    struct profile_cell *cells;   /* the caller frees them */
     size_t count;
 };
 

@@ -27,7 +27,7 @@ void tally_print(FILE *stream, const struct report *report)
             for (size_t i = 0; i < result->variants[v].counter_count; i++) {
                 const struct counter_result *counter = &result->variants[v].counters[i];
                 if (counter->agrees == TRISTATE_UNKNOWN) {
-                    undecided += !isnan(counter->low) && !isnan(counter->measured);
+                    undecided += !isnan(counter->low) && counter->source[0] != '\0';
                     continue;
                 }
                 struct row *row =
@@ -41,5 +41,5 @@ void tally_print(FILE *stream, const struct report *report)
     if (rows[STRICTNESS_EXACT].judged == 0)
         fputs("No exact value was checked.\n", stream);
     if (undecided > 0)
-        fprintf(stream, "Readings with too few digits to judge: %zu.\n", undecided);
+        fprintf(stream, "Not judged: %zu.\n", undecided);
 }
