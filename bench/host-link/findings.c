@@ -304,8 +304,6 @@ static double judge_coherent_links(struct run run, struct result *usual,
     /* NVIDIA does not say whether a healthy GPU may have some that are not. */
     if (links.active < links.count)
         remark(active, VERDICT_UNKNOWN, "not all are active; see nvidia-smi c2c --status");
-    if (links.bandwidth == 0)
-        return NAN;
     add_fact(usual, "carries", links.bandwidth, "B/s");
     judge_speed_roughly(run, usual, links.bandwidth);
     return links.bandwidth;
@@ -357,7 +355,7 @@ static double judge_link(struct run run, struct result *usual)
     if (usual->device.geometry.is_integrated)
         return explain_kind(usual, VERDICT_NOTE,
                             "the GPU uses the host's memory, so PCIe is no limit");
-    if (link.coherent.count > 0)
+    if (link.coherent.bandwidth > 0)
         return judge_coherent_links(run, usual, link.coherent);
     if (capacity > 0 && fastest > capacity)
         return explain_kind(usual, VERDICT_UNKNOWN,

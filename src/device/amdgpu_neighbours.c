@@ -6,11 +6,13 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "base/arithmetic.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "device/sysfs.h"
@@ -120,23 +122,40 @@ static bool has_queue_on(const char *process, uint32_t gpu_id)
     return found;
 }
 
-size_t amdgpu_count_others(const char *root, const char *pci, bool has_it_open)
+bool amdgpu_read_company(const char *root, const char *pci, bool has_it_open,
+                         struct company *company)
 {
+    /* A runtime that starts opens every GPU, but takes little memory of those that it leaves
+     * idle. So do the processes that check the other GPUs. */
+    const uint64_t least_bytes = 64 * MIB;
     struct kfd_node node;
     if (!kfd_find(root, pci, &node))
-        return 0;
-    /* A runtime that starts opens every GPU, but takes little memory of those that it leaves idle.
-     */
-    const double least_bytes = 64 << 20;
-    size_t count = 0;
+        return false;
+    *company = (struct company){.processes = 0};
+    uint64_t largest = 0;
+    double own = NAN;
     glob_t processes = sysfs_find("%s/sys/class/kfd/kfd/proc/*", root);
     for (size_t i = 0; i < processes.gl_pathc; i++) {
         const char *process = processes.gl_pathv[i];
-        count += has_queue_on(process, node.gpu_id) ||
-                 sysfs_number("%s/vram_%" PRIu32, process, node.gpu_id) >= least_bytes;
+        const double bytes = fmax(sysfs_number("%s/vram_%" PRIu32, process, node.gpu_id), 0);
+        if (bytes < (double)least_bytes && !has_queue_on(process, node.gpu_id))
+            continue;
+        company->processes++;
+        company->bytes += (uint64_t)bytes;
+        largest = larger(largest, (uint64_t)bytes);
+        if (strtol(strrchr(process, '/') + 1, NULL, 10) == getpid())
+            own = bytes;
     }
     globfree(&processes);
-    return count - (has_it_open && count > 0);
+    if (!has_it_open)
+        return true;
+    /* A list without this process is not whole. */
+    if (company->processes == 0)
+        return false;
+    /* In a container the driver's process numbers are not ours, so any of them may be this one. */
+    company->processes--;
+    company->bytes -= isnan(own) ? largest : (uint64_t)own;
+    return true;
 }
 
 /* Whether another process runs a compute kernel, which only some families can tell. In a container

@@ -26,9 +26,9 @@ struct amdgpu_watch amdgpu_watch_begin(struct amdgpu_files gpu, const struct kfd
                                        double patience);
 void amdgpu_watch_end(struct amdgpu_watch *watch);
 
-/* The other processes that have a queue or memory on the GPU. In a container the driver's process
- * numbers are not ours, so the caller says whether it is one of them. */
-size_t amdgpu_count_others(const char *root, const char *pci, bool has_it_open);
+/* As `read_company` in struct backend, but this process need not have the GPU open. */
+bool amdgpu_read_company(const char *root, const char *pci, bool has_it_open,
+                         struct company *company);
 
 /* Call these around each timed sequence. The second sets `lost_seconds` and `suspicion`. */
 void amdgpu_watch_before(struct amdgpu_watch *watch);

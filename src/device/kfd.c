@@ -12,6 +12,7 @@
 #include "base/arithmetic.h"
 #include "base/text.h"
 #include "device/amd_targets.h"
+#include "device/architecture.h"
 #include "device/backend.h"
 #include "device/sysfs.h"
 
@@ -156,6 +157,25 @@ void kfd_fill_geometry(const char *root, const struct kfd_node *node, struct geo
         geometry->units = node->compute_units;
         geometry->max_unit_threads = node->unit_threads;
     }
+}
+
+void kfd_describe(const char *root, const char *target, double memory_clock_hz, uint32_t bus_bits,
+                  struct device *device)
+{
+    struct geometry *geometry = &device->geometry;
+    struct kfd_node node = {.number = 0};
+    if (kfd_find(root, device->pci, &node))
+        kfd_fill_geometry(root, &node, geometry);
+    amd_complete_geometry(geometry, node.target[0] != '\0' ? node.target : target);
+    /* A partition reports the whole package's bus. */
+    if (!node.partitioned)
+        geometry->pin_bandwidth = amd_pin_bandwidth(geometry, memory_clock_hz, bus_bits);
+
+    if (device->name[0] == '\0')
+        TEXT_SET(device->name, "AMD %s", geometry->architecture);
+    if (node.unique_id != 0)
+        TEXT_SET(device->uuid, "GPU-%016" PRIx64 "%s", node.unique_id,
+                 node.partitioned ? strrchr(node.pci, '.') : "");
 }
 
 static bool may_use(const char *path, struct error *error)

@@ -32,6 +32,10 @@ bool kfd_find(const char *root, const char *pci, struct kfd_node *node);
 /* Sets what the node knows better than HIP, ready for amd_complete_geometry. */
 void kfd_fill_geometry(const char *root, const struct kfd_node *node, struct geometry *geometry);
 
+/* Completes a device that holds what HIP reports. The other arguments are HIP's too. */
+void kfd_describe(const char *root, const char *target, double memory_clock_hz, uint32_t bus_bits,
+                  struct device *device);
+
 /* Ends the message of a failure of the runtime with what may have caused it. Returns false. */
 bool kfd_add_advice(struct error *error);
 

@@ -1,10 +1,13 @@
 /* Other work on an AMD GPU, with a fake sysfs and a fake status register. */
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <unistd.h>
 
+#include "base/text.h"
 #include "device/amdgpu_neighbours.h"
 #include "fake_system.h"
 #include "measure/disturbance.h"
@@ -177,6 +180,36 @@ START_TEST(a_partition_goes_by_the_waves_of_its_own_processes)
 }
 END_TEST
 
+static void put_memory(unsigned pid, uint32_t gpu_id, uint64_t bytes)
+{
+    char path[128];
+    TEXT_SET(path, "/sys/class/kfd/kfd/proc/%u/vram_%" PRIu32, pid, gpu_id);
+    put_file(path, "%" PRIu64, bytes);
+}
+
+/* On the host the driver knows this process by its own number, and in a container by another. */
+START_TEST(company_is_who_else_has_a_queue_or_memory)
+{
+    enum { JOB = 5000001, HOLDER, SIBLING, ALIAS };
+    const unsigned own = _i == 0 ? (unsigned)getpid() : ALIAS;
+    struct company company;
+    put_node((struct fake_node){2, CARD_LOCATION, 90010, 104, 64, 1, 0});
+    ck_assert(!amdgpu_read_company(ROOT, "0000:0a:00.0", true, &company));
+    put_process(own, GPU_ID, 0);
+    put_memory(own, GPU_ID, 1000);
+    put_process(SIBLING, GPU_ID + 1, 0);
+    put_memory(SIBLING, GPU_ID, 4096);
+    ck_assert(amdgpu_read_company(ROOT, "0000:0a:00.0", true, &company));
+    ck_assert(company.processes == 0 && company.bytes == 0);
+
+    put_process(JOB, GPU_ID, 0);
+    put_memory(HOLDER, GPU_ID, 8000000000);
+    ck_assert(amdgpu_read_company(ROOT, "0000:0a:00.0", true, &company));
+    ck_assert_uint_eq(company.processes, 2);
+    ck_assert_uint_eq(company.bytes, _i == 0 ? 8000000000 : 1000);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -187,4 +220,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, without_the_register_another_process_cannot_be_ruled_out, 0, 4);
     tcase_add_loop_test(tests, without_the_register_a_display_cannot_be_ruled_out, 0, 4);
     tcase_add_test(tests, a_partition_goes_by_the_waves_of_its_own_processes);
+    tcase_add_loop_test(tests, company_is_who_else_has_a_queue_or_memory, 0, 2);
 }

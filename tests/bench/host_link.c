@@ -105,6 +105,7 @@ static const struct machine {
      VERDICT_FAIL,
      "far slower than the link"},
 
+    {{ENDS(3, 16, 5, 5), DIRECT, .coherent.count = 10}, 12, VERDICT_FAIL, "generation: 3"},
     {{GRACE(10)}, 346, VERDICT_PASS, "reaches: 77.4%"},
     {{GRACE(9)}, 310, VERDICT_UNKNOWN, "C2C links: 9, expected 10"},
     {{GRACE(10)}, 120, VERDICT_UNKNOWN, "a fault, or a slower link"},

@@ -2,7 +2,6 @@
 #include "config.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/utsname.h>
@@ -13,9 +12,16 @@
 #include "backend/hip/targets.h"
 #include "base/text.h"
 #include "device/amdgpu_records.h"
-#include "device/architecture.h"
 #include "device/kfd.h"
 #include "device/sysfs.h"
+
+static bool has_company(const struct session *session)
+{
+    struct company company;
+    const bool has_it_open = session->queues[MAIN_QUEUE] != NULL;
+    return amdgpu_read_company(SYSTEM_ROOT, session->device.pci, has_it_open, &company) &&
+           company.processes > 0;
+}
 
 bool vendor_failure(const struct session *session, hipError_t status, const char *call,
                     struct error *error)
@@ -35,8 +41,7 @@ bool vendor_failure(const struct session *session, hipError_t status, const char
                     BUILT_TARGETS, hipGetErrorString(status),
                     session ? session->device.geometry.architecture : "TARGET");
     case hipErrorOutOfMemory:
-        if (session && amdgpu_count_others(SYSTEM_ROOT, session->device.pci,
-                                           session->clock_readings != NULL) > 0)
+        if (session && has_company(session))
             return BLAME(error, CULPRIT_NEIGHBOUR,
                          "the GPU's memory is full; 'amd-smi process' shows who holds it");
         break;
@@ -122,23 +127,14 @@ bool platform_describe(const hipDeviceProp_t *properties, struct device *device,
         !GPU_CALL(NULL, hipRuntimeGetVersion(&version), error))
         return false;
     name_driver(device, version);
-
-    struct geometry *geometry = &device->geometry;
-    struct kfd_node node = {.number = 0};
-    if (kfd_find(SYSTEM_ROOT, device->pci, &node))
-        kfd_fill_geometry(SYSTEM_ROOT, &node, geometry);
-    amd_complete_geometry(geometry, node.target[0] != '\0' ? node.target : properties->gcnArchName);
-    /* A partition reports the whole package's bus. */
-    if (!node.partitioned)
-        geometry->pin_bandwidth = amd_pin_bandwidth(geometry, properties->memoryClockRate * 1e3,
-                                                    (uint32_t)properties->memoryBusWidth);
-
-    if (device->name[0] == '\0')
-        TEXT_SET(device->name, "AMD %s", geometry->architecture);
-    if (node.unique_id != 0)
-        TEXT_SET(device->uuid, "GPU-%016" PRIx64 "%s", node.unique_id,
-                 node.partitioned ? strrchr(node.pci, '.') : "");
+    kfd_describe(SYSTEM_ROOT, properties->gcnArchName, properties->memoryClockRate * 1e3,
+                 (uint32_t)properties->memoryBusWidth, device);
     return true;
+}
+
+bool platform_read_company(const struct device *device, struct company *company)
+{
+    return amdgpu_read_company(SYSTEM_ROOT, device->pci, true, company);
 }
 
 void platform_read_records(const struct device *device, struct gpu_records *records)

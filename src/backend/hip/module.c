@@ -78,6 +78,7 @@ const struct backend gpugauge_backend = {
     .read_throttle = platform_read_throttle,
     .read_state = platform_read_state,
     .read_link = hip_read_link,
+    .read_company = platform_read_company,
     .read_records = platform_read_records,
     .find_lost = platform_find_lost,
 };

@@ -18,6 +18,7 @@ C_LINKAGE bool platform_time(struct session *session, struct sequence sequence,
                              struct timing *timing, struct error *error);
 C_LINKAGE void platform_read_throttle(struct session *session, struct gpu_state *state);
 C_LINKAGE void platform_read_state(struct session *session, struct gpu_state *state);
+C_LINKAGE bool platform_read_company(const struct device *device, struct company *company);
 C_LINKAGE void platform_read_records(const struct device *device, struct gpu_records *records);
 C_LINKAGE size_t platform_find_lost(const struct device *listed, size_t count,
                                     struct lost_gpu *lost, size_t capacity);
