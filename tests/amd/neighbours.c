@@ -191,20 +191,21 @@ static void put_memory(unsigned pid, uint32_t gpu_id, uint64_t bytes)
 START_TEST(company_is_who_else_has_a_queue_or_memory)
 {
     enum { JOB = 5000001, HOLDER, SIBLING, ALIAS };
+    enum { OTHER = GPU_ID + 1, TESTED };
     const unsigned own = _i == 0 ? (unsigned)getpid() : ALIAS;
     struct company company;
-    put_node((struct fake_node){2, CARD_LOCATION, 90010, 104, 64, 1, 0});
-    ck_assert(!amdgpu_read_company(ROOT, "0000:0a:00.0", true, &company));
-    put_process(own, GPU_ID, 0);
-    put_memory(own, GPU_ID, 1000);
-    put_process(SIBLING, GPU_ID + 1, 0);
-    put_memory(SIBLING, GPU_ID, 4096);
-    ck_assert(amdgpu_read_company(ROOT, "0000:0a:00.0", true, &company));
+    put_node((struct fake_node){4, 0x0c00, 90010, 104, 64, 1, 0});
+    ck_assert(!amdgpu_read_company(ROOT, "0000:0c:00.0", true, &company));
+    put_process(own, TESTED, 0);
+    put_memory(own, TESTED, 1000);
+    put_process(SIBLING, OTHER, 0);
+    put_memory(SIBLING, TESTED, 4096);
+    ck_assert(amdgpu_read_company(ROOT, "0000:0c:00.0", true, &company));
     ck_assert(company.processes == 0 && company.bytes == 0);
 
-    put_process(JOB, GPU_ID, 0);
-    put_memory(HOLDER, GPU_ID, 8000000000);
-    ck_assert(amdgpu_read_company(ROOT, "0000:0a:00.0", true, &company));
+    put_process(JOB, TESTED, 0);
+    put_memory(HOLDER, TESTED, 8000000000);
+    ck_assert(amdgpu_read_company(ROOT, "0000:0c:00.0", true, &company));
     ck_assert_uint_eq(company.processes, 2);
     ck_assert_uint_eq(company.bytes, _i == 0 ? 8000000000 : 1000);
 }
