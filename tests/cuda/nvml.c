@@ -7,22 +7,11 @@
 #include "backend/cuda/nvml.h"
 #include "backend/cuda/nvml_records.h"
 #include "base/arithmetic.h"
+#include "nvml_export.h"
 #include "planning.h"
 #include "suite.h"
 
-enum { SUCCESS = 0, NOT_SUPPORTED = 3, NO_PERMISSION = 4, GPU_IS_LOST = 15, WRONG_VERSION = 25 };
 enum { COMPUTE = 1, MPS = 2, GRAPHICS = 4 };
-
-struct process_info {
-    unsigned pid;
-    unsigned long long bytes;
-    unsigned gpu_instance, compute_instance;
-};
-
-struct memory_info {
-    unsigned version;
-    unsigned long long total, reserved, free, used;
-};
 
 struct process {
     unsigned lists; /* none if it is in another container */
@@ -58,11 +47,6 @@ static int list(const struct fake_gpu *gpu, unsigned which, unsigned *count,
                 .bytes = gpu->hides_sizes ? ULLONG_MAX : gpu->processes[i].mib << 20};
     return gpu->forbidden ? NO_PERMISSION : SUCCESS;
 }
-
-/* Declares a function for dlsym to find, and starts its definition. */
-#define EXPORT(...)                                                                                \
-    __attribute__((visibility("default"), used)) int __VA_ARGS__;                                  \
-    int __VA_ARGS__
 
 /* NOLINTBEGIN(readability-identifier-naming) */
 EXPORT(nvmlInit_v2(void))
