@@ -7,6 +7,9 @@
 
 #define LANES(first, last) ((UINT64_C(2) << (last) % MOST_LANES) - (UINT64_C(1) << (first)))
 
+/* Only loads use all 64 banks of gfx950. */
+enum { MOST_STORE_BANKS = 32 };
+
 struct published_group {
     const char *architecture;
     enum shared_op op;
@@ -15,7 +18,8 @@ struct published_group {
 };
 
 /* Beyond loads of one word, AMD's groups are known only where they have been published: in
- * docs/amdgpu_kernel_optimization_guide.md and docs/empirical-lds/ of nod-ai/amd-shark-ai. */
+ * docs/amdgpu_kernel_optimization_guide.md and docs/empirical-lds/ of nod-ai/amd-shark-ai, and in
+ * analysis/paper_experiments/phases/ of HazyResearch/HipKittens. */
 static const struct published_group published_groups[] = {
     {.architecture = "gfx942", .op = OP_LOAD, .width = 8, .lanes = LANES(0, 15)},
     {.architecture = "gfx942", .op = OP_LOAD, .width = 16, .lanes = LANES(0, 3) | LANES(20, 23)},
@@ -26,6 +30,7 @@ static const struct published_group published_groups[] = {
      .op = OP_LOAD,
      .width = 16,
      .lanes = LANES(0, 3) | LANES(12, 15) | LANES(20, 27)},
+    {.architecture = "gfx950", .op = OP_STORE, .width = 8, .lanes = LANES(0, 15)},
     {.architecture = "gfx1100", .op = OP_LOAD, .width = 8, .lanes = LANES(0, 15)},
     {.architecture = "gfx1100", .op = OP_LOAD, .width = 16, .lanes = LANES(0, 3) | LANES(20, 23)},
     {.architecture = "gfx1201", .op = OP_LOAD, .width = 8, .lanes = LANES(0, 15)},
@@ -41,7 +46,9 @@ struct bank_rule bank_rule_of(const struct geometry *geometry, enum shared_op op
         .slot_bytes = (uint32_t)larger(width, WORD_BYTES),
         .merges_pairs = nvidia && op == OP_LOAD && width > WORD_BYTES,
     };
-    rule.slots = geometry->banks * WORD_BYTES / rule.slot_bytes;
+    const uint32_t banks =
+        op == OP_STORE ? (uint32_t)smaller(geometry->banks, MOST_STORE_BANKS) : geometry->banks;
+    rule.slots = banks * WORD_BYTES / rule.slot_bytes;
     rule.first_group = LANES(0, smaller(rule.slots, rule.warp) - 1);
     for (size_t i = 0; i < COUNT_OF(published_groups); i++) {
         const struct published_group *group = &published_groups[i];

@@ -95,12 +95,15 @@ static size_t list_swizzles(const struct tile *tile, uint32_t vector, uint32_t b
 struct proposals search_layouts(const struct accesses *accesses)
 {
     const struct tile *tile = &accesses->tile;
-    const struct bank_rule *rule = &accesses->items[0].rule;
     /* In elements. A padding of a whole row of banks would change nothing. */
-    const uint32_t bank_row = rule->slots * rule->slot_bytes / tile->element_bytes;
+    uint32_t bank_row = 1;
     uint32_t vector = 1;
-    for (size_t i = 0; i < accesses->count; i++)
-        vector = (uint32_t)larger(vector, accesses->items[i].width / tile->element_bytes);
+    for (size_t i = 0; i < accesses->count; i++) {
+        const struct tile_access *access = &accesses->items[i];
+        const uint32_t bank_bytes = access->rule.slots * access->rule.slot_bytes;
+        bank_row = (uint32_t)larger(bank_row, bank_bytes / tile->element_bytes);
+        vector = (uint32_t)larger(vector, access->width / tile->element_bytes);
+    }
     const uint32_t tight = (uint32_t)divide_up(tile->cols, vector) * vector;
 
     /* Most layouts show a conflict at once. So it is much quicker to look first for one that has

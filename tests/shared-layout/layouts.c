@@ -97,6 +97,11 @@ START_TEST(requests_take_their_passes)
         {"gfx90a", OP_LOAD, 4, "lane * 32", 64},
         {"gfx950", OP_LOAD, 4, "lane * 32", 32},
         {"gfx942", OP_LOAD, 8, "lane / 2", 4},
+        /* Four groups of 16 lanes store to 32 banks, and two groups of 32 load from 64. */
+        {"gfx950", OP_STORE, 8, "lane", 4},
+        {"gfx950", OP_STORE, 8, "lane * 2", 8},
+        {"gfx950", OP_STORE, 8, "lane * 16", 64},
+        {"gfx950", OP_LOAD, 8, "lane * 16", 32},
         /* Lane 0 meets lane 20, 4 or 12 in a bank. */
         {"gfx942", OP_LOAD, 16, "lane == 20 ? 64 : 0", 9},
         {"gfx942", OP_STORE, 16, "lane == 20 ? 64 : lane < 8 ? 0 : 1", 8},
@@ -194,6 +199,35 @@ START_TEST(the_search_finds_the_layouts_that_libraries_use)
     use("32x32", 4, "row, column, [lane / 4 + 8 * i][lane % 4] i<4");
     /* The column needs an odd padding, and 3 is the least that overlaps only two rows of 4. */
     assert_best("two swizzles", 3);
+}
+END_TEST
+
+/* Each `lanes` neighbours must cover as many pairs of banks. */
+static void assert_spread(const struct layout *layout, size_t access, uint32_t lanes)
+{
+    const struct tile_access *item = &accesses.items[access];
+    for (uint32_t first = item->first * 64; first < (item->first + item->count) * 64;
+         first += lanes) {
+        uint32_t pairs = 0;
+        for (uint32_t n = first; n < first + lanes; n++)
+            pairs |= 1U << layout_offset(&accesses.tile, layout, accesses.places[n]) *
+                               accesses.tile.element_bytes / 8 % lanes;
+        ck_assert_int_eq(__builtin_popcount(pairs), (int)lanes);
+    }
+}
+
+START_TEST(proposals_for_gfx950_suit_the_banks_of_stores_and_of_loads)
+{
+    static const char *const cases[][2] = {
+        {"64x64", "store column 8, load row 8"},
+        {"64x32", "store column 8, load column 8"},
+        {"64x128", "store column 8, load column 8"},
+        {"64x16", "store [lane % 16][lane / 16 * 4] 8, load row 8"},
+    };
+    ck_assert(read_accesses("gfx950", cases[_i][0], 2, cases[_i][1]));
+    const struct proposals found = search_layouts(&accesses);
+    assert_spread(&found.best.layout, 0, 16);
+    assert_spread(&found.best.layout, 1, 32);
 }
 END_TEST
 
@@ -309,6 +343,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, halves_need_a_padding_of_two);
     tcase_add_test(tests, the_search_finds_the_layouts_that_libraries_use);
     tcase_add_test(tests, named_accesses_cover_the_tile);
+    tcase_add_loop_test(tests, proposals_for_gfx950_suit_the_banks_of_stores_and_of_loads, 0, 4);
     tcase_add_test(tests, a_swizzle_is_cutes);
     tcase_add_test(tests, a_layout_must_hold_the_tile_and_keep_vectors_whole);
     tcase_add_test(tests, bad_accesses_are_refused);
