@@ -55,7 +55,8 @@ struct expression {
     size_t count;
 };
 
-/* Reads as far as the expression goes. `names` are the variables, and end with NULL. */
+/* Reads as far as the expression goes. `names` are the variables, and end with NULL. If the
+ * first is "lane", threadIdx.x stands for it too. */
 bool expression_read(struct scanner *scanner, const char *const *names,
                      struct expression *expression, struct error *error);
 /* Reads the whole of an option's text. */

@@ -103,11 +103,27 @@ static bool read_number(struct parser *parser)
     return true;
 }
 
+/* threadIdx.x is the lane in the first warp of a block. CUDA and HIP make it unsigned. */
+static bool read_thread_index(struct parser *parser, size_t at)
+{
+    struct scanner *scanner = parser->scanner;
+    if (!scan_symbol(scanner, ".") || !scan_word(scanner, "x")) {
+        scanner->at = at;
+        return SCAN_FAIL(scanner, parser->error,
+                         "only threadIdx.x is known, as the lane; in blocks that are 16 wide, for "
+                         "example, write lane %% 16 for x and lane / 16 for y");
+    }
+    add_node(parser, (struct node){.operation = OPERATION_VARIABLE, .type = TYPE_UNSIGNED}, at);
+    return true;
+}
+
 static bool read_variable(struct parser *parser)
 {
     struct scanner *scanner = parser->scanner;
     const char *const *names = parser->expression->names;
     const size_t at = scanner->at;
+    if (strcmp(names[0], "lane") == 0 && scan_word(scanner, "threadIdx"))
+        return read_thread_index(parser, at);
     char listed[32] = "";
     for (int64_t i = 0; names[i]; i++) {
         if (scan_word(scanner, names[i])) {

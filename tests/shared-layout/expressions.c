@@ -73,6 +73,19 @@ START_TEST(unsigned_values_wrap_as_in_c)
     AS_IN_C((1LL << 40) + lane >> 3);
 }
 END_TEST
+
+START_TEST(the_thread_index_is_the_lane_and_unsigned)
+{
+    const struct {
+        unsigned x;
+    } threadIdx = {(unsigned)_i};
+    const int lane = _i;
+    AS_IN_C(threadIdx.x * 33 + lane);
+    AS_IN_C((threadIdx.x - 1) % 32);
+    assert_fault("1 + threadIdx.y", 0, "character 5 of '1 + threadIdx.y': only threadIdx.x");
+    assert_fault("threadIdx.xy", 0, "only threadIdx.x");
+}
+END_TEST
 /* NOLINTEND */
 
 START_TEST(a_branch_that_is_not_taken_cannot_fail)
@@ -147,6 +160,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, operators_bind_as_in_c, 0, 32);
     tcase_add_loop_test(tests, unsigned_values_wrap_as_in_c, 0, 12);
+    tcase_add_loop_test(tests, the_thread_index_is_the_lane_and_unsigned, 0, 3);
     tcase_add_test(tests, a_branch_that_is_not_taken_cannot_fail);
     tcase_add_test(tests, a_fault_names_its_place_and_lane);
     tcase_add_test(tests, bad_syntax_names_its_place);
