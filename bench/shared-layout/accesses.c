@@ -9,17 +9,14 @@
 #include "expression.h"
 #include "kernel/abi.h"
 
-const char *const op_names[] = {
-    [OP_LOAD] = "load", [OP_STORE] = "store", [OP_LDMATRIX] = "ldmatrix", NULL};
-
 enum pattern { PATTERN_NONE, PATTERN_ROW, PATTERN_COLUMN, PATTERN_MATRICES, PATTERN_EXPRESSIONS };
 enum { LANE, STEP };
 
 /* One access as the user wrote it. What was left out is 0. */
 struct clause {
     struct scanner start;
-    bool has_op;
-    enum shared_op op;
+    bool has_instruction;
+    struct instruction instruction;
     enum pattern pattern;
     struct expression row, col;
     uint32_t width, steps;
@@ -44,32 +41,13 @@ static enum pattern read_pattern_name(struct scanner *scanner)
     return PATTERN_NONE;
 }
 
-/* As PTX writes them. None changes the addresses: .trans only moves data between the lanes. */
-static bool skip_ldmatrix_suffixes(struct scanner *scanner, struct error *error)
-{
-    static const char *const suffixes[] = {"sync",  "aligned", "m8n8", "x4",
-                                           "trans", "shared",  "b16"};
-    while (scan_symbol(scanner, ".")) {
-        size_t i = 0;
-        while (i < COUNT_OF(suffixes) && !scan_word(scanner, suffixes[i]))
-            i++;
-        if (i == COUNT_OF(suffixes))
-            return SCAN_FAIL(scanner, error,
-                             "only the x4 form of ldmatrix is known, with or without .trans");
-        (void)scan_symbol(scanner, "::cta");
-    }
-    return true;
-}
-
 static bool read_part(struct scanner *scanner, struct clause *clause, struct error *error)
 {
     const struct scanner start = *scanner;
-    for (enum shared_op op = 0; !clause->has_op && op_names[op]; op++)
-        if (scan_word(scanner, op_names[op])) {
-            clause->op = op;
-            clause->has_op = true;
-            return op != OP_LDMATRIX || skip_ldmatrix_suffixes(scanner, error);
-        }
+    if (!clause->has_instruction && scan_instruction(scanner, &clause->instruction)) {
+        clause->has_instruction = true;
+        return read_suffixes(scanner, &clause->instruction, error);
+    }
     if (!clause->pattern && *scan_rest(scanner) == '[') {
         clause->pattern = PATTERN_EXPRESSIONS;
         return read_subscript(scanner, &clause->row, error) &&
@@ -98,7 +76,7 @@ static bool read_clause(struct scanner *scanner, struct clause *clause, struct e
             return false;
     } while (scan_symbol(scanner, ":") || !strchr(",;", *scan_rest(scanner)));
 
-    if (!clause->pattern && clause->op == OP_LDMATRIX)
+    if (!clause->pattern && clause->instruction.matrices > 0)
         clause->pattern = PATTERN_MATRICES;
     if (!clause->pattern)
         return SCAN_FAIL(scanner, error, "expected row, column or [ROW][COLUMN]");
@@ -111,16 +89,17 @@ static bool read_clause(struct scanner *scanner, struct clause *clause, struct e
 }
 
 static struct position *add_access(struct accesses *accesses, const struct geometry *geometry,
-                                   enum shared_op op, uint32_t width, uint32_t requests)
+                                   struct instruction instruction, uint32_t width,
+                                   uint32_t requests)
 {
     struct position *places = reallocarray(accesses->places, accesses->requests + requests,
                                            geometry->warp * sizeof *places);
     if (!places)
         return NULL;
     struct tile_access *access = &accesses->items[accesses->count++];
-    *access = (struct tile_access){.op = op,
+    *access = (struct tile_access){.instruction = instruction,
                                    .width = width,
-                                   .rule = bank_rule_of(geometry, op, width),
+                                   .rule = bank_rule_of(geometry, instruction, width),
                                    .first = accesses->requests,
                                    .count = requests};
     accesses->warp = geometry->warp;
@@ -132,45 +111,49 @@ static struct position *add_access(struct accesses *accesses, const struct geome
 /* Lanes go down a band of rows, then on to its next vector, then to the next band. */
 struct walk {
     uint32_t band, vectors_per_row;
-    /* The vectors after which a new request begins: a line that fills a warp, or else the tile. */
+    /* The vectors after which a new request begins: a line that fills a request, or else the tile.
+     */
     uint32_t stretch;
     uint32_t requests_per_stretch, requests;
 };
 
-static struct walk walk_of(const struct tile *tile, const struct clause *clause, uint32_t warp)
+static struct walk walk_of(const struct tile *tile, const struct clause *clause, uint32_t lanes)
 {
     struct walk walk = {.band = clause->pattern == PATTERN_ROW ? 1 : tile->rows,
                         .vectors_per_row = tile->cols * tile->element_bytes / clause->width};
     const uint32_t vectors = tile->rows * walk.vectors_per_row;
     const uint32_t line = clause->pattern == PATTERN_ROW ? walk.vectors_per_row : tile->rows;
-    walk.stretch = line >= warp && clause->pattern != PATTERN_MATRICES ? line : vectors;
+    walk.stretch = line >= lanes && clause->pattern != PATTERN_MATRICES ? line : vectors;
     if (clause->pattern == PATTERN_MATRICES)
-        walk.band = tile->rows % 16 == 0 ? 16 : 8;
-    walk.requests_per_stretch = (uint32_t)divide_up(walk.stretch, warp);
+        walk.band = tile->rows % (2 * MATRIX_ROWS) == 0 ? 2 * MATRIX_ROWS : MATRIX_ROWS;
+    walk.requests_per_stretch = (uint32_t)divide_up(walk.stretch, lanes);
     walk.requests = vectors / walk.stretch * walk.requests_per_stretch;
     return walk;
 }
 
 /* Lanes that are left over repeat the last place, which adds no conflict. */
-static void follow(struct walk walk, uint32_t warp, uint32_t vector, struct position *places)
+static void follow(struct walk walk, uint32_t warp, uint32_t lanes, uint32_t vector,
+                   struct position *places)
 {
-    const uint32_t lanes = walk.requests_per_stretch * warp;
     for (uint32_t i = 0; i < walk.requests * warp; i++) {
-        const uint32_t n =
-            i / lanes * walk.stretch + (uint32_t)smaller(i % lanes, walk.stretch - 1);
+        const uint32_t request = i / warp;
+        const uint32_t in_stretch = request % walk.requests_per_stretch * lanes + i % warp % lanes;
+        const uint32_t n = request / walk.requests_per_stretch * walk.stretch +
+                           (uint32_t)smaller(in_stretch, walk.stretch - 1);
         places[i] = (struct position){.row = n / (walk.band * walk.vectors_per_row) * walk.band +
                                              n % walk.band,
                                       .col = n / walk.band % walk.vectors_per_row * vector};
     }
 }
 
-static bool evaluate(const struct accesses *accesses, const struct clause *clause,
+static bool evaluate(const struct accesses *accesses, const struct clause *clause, uint32_t lanes,
                      struct position *places, struct error *error)
 {
     const struct tile *tile = &accesses->tile;
     const uint32_t vector = clause->width / tile->element_bytes;
     for (uint32_t n = 0; n < larger(clause->steps, 1) * accesses->warp; n++) {
-        const int64_t variables[] = {[LANE] = n % accesses->warp, [STEP] = n / accesses->warp};
+        const int64_t variables[] = {
+            [LANE] = n % accesses->warp % lanes, [STEP] = n / accesses->warp};
         int64_t row = 0, col = 0;
         if (!expression_value(&clause->row, variables, &row, error) ||
             !expression_value(&clause->col, variables, &col, error))
@@ -195,8 +178,9 @@ static bool evaluate(const struct accesses *accesses, const struct clause *claus
 static bool check_shape(const struct tile *tile, const struct clause *clause, struct error *error)
 {
     const struct scanner *start = &clause->start;
-    if (clause->op == OP_LDMATRIX && clause->width != MATRIX_ROW_BYTES)
-        return SCAN_FAIL(start, error, "ldmatrix has a width of %d bytes", MATRIX_ROW_BYTES);
+    const char *name = op_names[clause->instruction.op];
+    if (clause->instruction.matrices > 0 && clause->width != MATRIX_ROW_BYTES)
+        return SCAN_FAIL(start, error, "%s has a width of %d bytes", name, MATRIX_ROW_BYTES);
     if (clause->width < tile->element_bytes)
         return SCAN_FAIL(start, error,
                          "a width of %" PRIu32 " bytes is less than an element of %" PRIu32
@@ -208,8 +192,8 @@ static bool check_shape(const struct tile *tile, const struct clause *clause, st
                          "a row of %" PRIu32 " bytes is not a multiple of the width, %" PRIu32
                          "; give the tile's shape without its padding",
                          tile->cols * tile->element_bytes, clause->width);
-    if (clause->pattern == PATTERN_MATRICES && tile->rows % 8 != 0)
-        return SCAN_FAIL(start, error, "ldmatrix needs a multiple of 8 rows");
+    if (clause->pattern == PATTERN_MATRICES && tile->rows % MATRIX_ROWS != 0)
+        return SCAN_FAIL(start, error, "%s needs a multiple of %d rows", name, MATRIX_ROWS);
     return true;
 }
 
@@ -218,10 +202,10 @@ static void name_access(struct accesses *accesses, const struct clause *clause)
     static const char *const patterns[] = {
         [PATTERN_ROW] = " row", [PATTERN_COLUMN] = " column", [PATTERN_MATRICES] = ""};
     struct tile_access *access = &accesses->items[accesses->count - 1];
-    TEXT_SET(access->name, "%s", op_names[access->op]);
+    TEXT_SET(access->name, "%s", instruction_name(access->instruction));
     if (clause->pattern != PATTERN_EXPRESSIONS)
         TEXT_APPEND(access->name, "%s", patterns[clause->pattern]);
-    if (access->op != OP_LDMATRIX && access->width != accesses->tile.element_bytes)
+    if (access->instruction.matrices == 0 && access->width != accesses->tile.element_bytes)
         TEXT_APPEND(access->name, " %" PRIu32, access->width);
     bool needs_number = clause->pattern == PATTERN_EXPRESSIONS;
     for (const struct tile_access *earlier = accesses->items; earlier < access; earlier++)
@@ -234,20 +218,21 @@ static bool add_clause(struct accesses *accesses, const struct geometry *geometr
                        const struct clause *clause, struct error *error)
 {
     const struct tile *tile = &accesses->tile;
+    const uint32_t lanes = bank_rule_of(geometry, clause->instruction, clause->width).lanes;
     const struct walk walk = clause->pattern == PATTERN_EXPRESSIONS
                                  ? (struct walk){.requests = (uint32_t)larger(clause->steps, 1)}
-                                 : walk_of(tile, clause, geometry->warp);
+                                 : walk_of(tile, clause, lanes);
     if (accesses->count == MAX_ACCESSES || walk.requests > MAX_REQUESTS - accesses->requests)
         return SCAN_FAIL(&clause->start, error, "there may be %d accesses, with %d requests in all",
                          MAX_ACCESSES, MAX_REQUESTS);
     struct position *places =
-        add_access(accesses, geometry, clause->op, clause->width, walk.requests);
+        add_access(accesses, geometry, clause->instruction, clause->width, walk.requests);
     if (!places)
         return FAIL_NO_MEMORY(error);
     name_access(accesses, clause);
     if (clause->pattern == PATTERN_EXPRESSIONS)
-        return evaluate(accesses, clause, places, error);
-    follow(walk, geometry->warp, clause->width / tile->element_bytes, places);
+        return evaluate(accesses, clause, lanes, places, error);
+    follow(walk, geometry->warp, lanes, clause->width / tile->element_bytes, places);
     return true;
 }
 
@@ -262,7 +247,7 @@ bool accesses_parse(struct accesses *accesses, const struct geometry *geometry, 
         if (!read_clause(&scanner, &clause, error))
             return false;
         if (clause.width == 0)
-            clause.width = clause.op == OP_LDMATRIX ? MATRIX_ROW_BYTES : width;
+            clause.width = clause.instruction.matrices > 0 ? MATRIX_ROW_BYTES : width;
         if (!check_shape(&accesses->tile, &clause, error) ||
             !add_clause(accesses, geometry, &clause, error))
             return false;
@@ -272,20 +257,21 @@ bool accesses_parse(struct accesses *accesses, const struct geometry *geometry, 
 }
 
 bool accesses_parse_index(struct accesses *accesses, const struct geometry *geometry,
-                          const char *text, enum shared_op op, struct error *error)
+                          const char *text, struct instruction instruction, struct error *error)
 {
     static const char *const names[] = {"lane", NULL};
     const struct tile *tile = &accesses->tile;
     struct expression expression;
     if (!expression_parse("index", text, names, &expression, error))
         return false;
-    struct position *places = add_access(accesses, geometry, op, tile->element_bytes, 1);
+    struct position *places = add_access(accesses, geometry, instruction, tile->element_bytes, 1);
     if (!places)
         return FAIL_NO_MEMORY(error);
-    TEXT_SET(accesses->items[0].name, "%s", op_names[op]);
+    TEXT_SET(accesses->items[0].name, "%s", instruction_name(instruction));
+    const uint32_t lanes = accesses->items[0].rule.lanes;
     for (uint32_t lane = 0; lane < geometry->warp; lane++) {
         int64_t index = 0;
-        if (!expression_value(&expression, (const int64_t[]){lane, 0}, &index, error))
+        if (!expression_value(&expression, (const int64_t[]){lane % lanes, 0}, &index, error))
             return false;
         if (index < 0 || index >= tile->cols)
             return FAIL(error, EXIT_USAGE,

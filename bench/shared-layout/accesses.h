@@ -5,14 +5,11 @@
 #include "banks.h"
 #include "layout.h"
 
-enum { MAX_REQUESTS = 16384, MATRIX_ROW_BYTES = 16 };
-
-/* By enum shared_op; ends with NULL. */
-extern const char *const op_names[];
+enum { MAX_REQUESTS = 16384 };
 
 struct tile_access {
     char name[64];
-    enum shared_op op;
+    struct instruction instruction;
     uint32_t width; /* bytes of one row that each lane touches */
     struct bank_rule rule;
     uint32_t first, count; /* its requests, among those of all accesses */
@@ -23,7 +20,7 @@ struct accesses {
     uint32_t warp;
     struct tile_access items[MAX_ACCESSES];
     size_t count;
-    struct position *places; /* by request and lane */
+    struct position *places; /* by request and lane; lanes that give no address repeat the others */
     uint32_t requests;
 };
 
@@ -33,7 +30,7 @@ bool accesses_parse(struct accesses *accesses, const struct geometry *geometry, 
                     uint32_t width, struct error *error);
 /* One request to a tile of one row: `text` gives the column of each lane. */
 bool accesses_parse_index(struct accesses *accesses, const struct geometry *geometry,
-                          const char *text, enum shared_op op, struct error *error);
+                          const char *text, struct instruction instruction, struct error *error);
 
 /* Fails if a lane's elements do not lie side by side, in order and aligned. */
 bool accesses_check_vectors(const struct accesses *accesses, const struct layout *layout,

@@ -37,19 +37,21 @@ static const struct published_group published_groups[] = {
     {.architecture = "gfx1201", .op = OP_LOAD, .width = 16, .lanes = LANES(0, 7)},
 };
 
-struct bank_rule bank_rule_of(const struct geometry *geometry, enum shared_op op, uint32_t width)
+struct bank_rule bank_rule_of(const struct geometry *geometry, struct instruction instruction,
+                              uint32_t width)
 {
+    const enum shared_op op = instruction.op;
     const bool nvidia = geometry->vendor == VENDOR_NVIDIA;
     struct bank_rule rule = {
         .known = geometry->known && (nvidia || (op == OP_LOAD && width == WORD_BYTES)),
-        .warp = geometry->warp,
+        .lanes = instruction.matrices > 0 ? instruction.matrices * MATRIX_ROWS : geometry->warp,
         .slot_bytes = (uint32_t)larger(width, WORD_BYTES),
         .merges_pairs = nvidia && op == OP_LOAD && width > WORD_BYTES,
     };
     const uint32_t banks =
         op == OP_STORE ? (uint32_t)smaller(geometry->banks, MOST_STORE_BANKS) : geometry->banks;
     rule.slots = banks * WORD_BYTES / rule.slot_bytes;
-    rule.first_group = LANES(0, smaller(rule.slots, rule.warp) - 1);
+    rule.first_group = LANES(0, smaller(rule.slots, rule.lanes) - 1);
     for (size_t i = 0; i < COUNT_OF(published_groups); i++) {
         const struct published_group *group = &published_groups[i];
         if (group->op == op && group->width == width &&
@@ -63,7 +65,7 @@ struct bank_rule bank_rule_of(const struct geometry *geometry, enum shared_op op
 
 static bool lanes_pair_up(const struct bank_rule *rule, const uint32_t *offsets, uint32_t distance)
 {
-    for (uint32_t lane = 0; lane < rule->warp; lane++)
+    for (uint32_t lane = 0; lane < rule->lanes; lane++)
         if (offsets[lane] != offsets[lane ^ distance])
             return false;
     return true;
@@ -103,7 +105,7 @@ struct service serve(const struct bank_rule *rule, const uint32_t *offsets)
     if (rule->merges_pairs && (lanes_pair_up(rule, offsets, 1) || lanes_pair_up(rule, offsets, 2)))
         first_group |= first_group << __builtin_popcountll(first_group);
     struct service service = {0};
-    for (uint64_t waiting = LANES(0, rule->warp - 1); waiting != 0;)
+    for (uint64_t waiting = LANES(0, rule->lanes - 1); waiting != 0;)
         waiting &=
             ~serve_group(rule, offsets, first_group, (uint32_t)__builtin_ctzll(waiting), &service);
     return service;

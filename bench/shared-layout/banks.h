@@ -2,15 +2,15 @@
 #ifndef GPUGAUGE_BENCH_SHARED_LAYOUT_BANKS_H
 #define GPUGAUGE_BENCH_SHARED_LAYOUT_BANKS_H
 
-#include "args.h"
 #include "device/device.h"
+#include "instruction.h"
 
 enum { MOST_LANES = 64, MOST_BANKS = 64 };
 
 /* For one instruction on one architecture. Only lanes of one group can conflict. */
 struct bank_rule {
-    bool known; /* false: the groups are a guess, good for choosing a control and no more */
-    uint32_t warp;
+    bool known;     /* false: the groups are a guess, good for choosing a control and no more */
+    uint32_t lanes; /* those that give an address: the first ones of the warp */
     uint32_t slot_bytes; /* the width, but at least a word */
     uint32_t slots;      /* of that size, side by side in the banks */
     /* A bit for each lane in the group of lane 0. XOR with any other lane gives its group. */
@@ -18,7 +18,8 @@ struct bank_rule {
     bool merges_pairs; /* groups are twice as large if all lanes share addresses in pairs */
 };
 
-struct bank_rule bank_rule_of(const struct geometry *geometry, enum shared_op op, uint32_t width);
+struct bank_rule bank_rule_of(const struct geometry *geometry, struct instruction instruction,
+                              uint32_t width);
 
 struct service {
     uint32_t passes;

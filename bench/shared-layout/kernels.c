@@ -29,11 +29,31 @@ struct turn {
     uint32_t rounds;
 };
 
-DEVICE uint64_t repeat(struct layout_args args, const enum shared_op op, const uint32_t width,
+/* The word that a lane gives to one matrix of stmatrix. Another lane has the row's offset. */
+DEVICE uint32_t matrix_word(uint64_t key, uint32_t offset, uint32_t matrix)
+{
+    const uint32_t row = warp_shuffle(offset, matrix * MATRIX_ROWS + lane_index() / 4);
+    return data_word(key, row / WORD_BYTES + lane_index() % 4);
+}
+
+DEVICE struct vector matrices_at(uint64_t key, uint32_t offset)
+{
+    struct vector value;
+    value.x = matrix_word(key, offset, 0);
+    value.y = matrix_word(key, offset, 1);
+    value.z = matrix_word(key, offset, 2);
+    value.w = matrix_word(key, offset, 3);
+    return value;
+}
+
+/* `size` counts bytes for a load or a store, and matrices otherwise. The instructions for matrices
+ * have no volatile form, so their address must seem to change. */
+DEVICE uint64_t repeat(struct layout_args args, const enum shared_op op, const uint32_t size,
                        struct turn turn)
 {
     uint32_t offset = turn.offset;
-    const struct vector stored = bytes_at(args.new_key, offset, width);
+    const struct vector stored = op == OP_STMATRIX ? matrices_at(args.new_key, offset)
+                                                   : bytes_at(args.new_key, offset, size);
     uint64_t total = 0;
     NO_UNROLL
     for (uint32_t round = 0; round < turn.rounds; round++) {
@@ -41,27 +61,31 @@ DEVICE uint64_t repeat(struct layout_args args, const enum shared_op op, const u
         UNROLL
         for (uint32_t i = 0; i < REPEATS_PER_ROUND; i++)
             if (op == OP_STORE)
-                shared_store(offset, width, stored);
+                shared_store(offset, size, stored);
             else if (op == OP_LOAD)
-                sum += fold(shared_load(offset, width));
-            else /* which has no volatile form, so its address must seem to change */
-                sum += fold(shared_load_matrices(offset += args.zero));
+                sum += fold(shared_load(offset, size));
+            else if (op == OP_LDMATRIX)
+                sum += fold(shared_load_matrices(offset += args.zero, size));
+            else
+                shared_store_matrices(offset += args.zero, size, stored);
         total += weighted(sum, turn.position);
     }
     return total;
 }
 
-/* Each width is an instruction of its own, and so needs a loop of its own. */
-DEVICE uint64_t repeat_at_width(struct layout_args args, const enum shared_op op, uint32_t width,
-                                struct turn turn)
+/* Each size is an instruction of its own, and so needs a loop of its own. */
+DEVICE uint64_t repeat_at_size(struct layout_args args, const enum shared_op op,
+                               struct request_run run, struct turn turn)
 {
-    if (op == OP_LDMATRIX || width == 16)
+    const bool plain = op == OP_LOAD || op == OP_STORE;
+    const uint32_t size = plain ? run.width : run.matrices;
+    if (plain && size == 16)
         return repeat(args, op, 16, turn);
-    if (width == 8)
+    if (plain && size == 8)
         return repeat(args, op, 8, turn);
-    if (width == 4)
+    if (size == 4)
         return repeat(args, op, 4, turn);
-    return width == 2 ? repeat(args, op, 2, turn) : repeat(args, op, 1, turn);
+    return size == 2 ? repeat(args, op, 2, turn) : repeat(args, op, 1, turn);
 }
 
 /* The rounds of all requests stand in one line, of which each warp takes an equal stretch. */
@@ -81,7 +105,7 @@ DEVICE uint64_t replay(struct memory memory, struct layout_args args, struct req
             load_word((const uint32_t *)memory.buffer[OFFSETS] + position, LOAD_PLAIN), position,
             lesser((request + 1) * args.rounds, end) - next};
         next += turn.rounds;
-        total += repeat_at_width(args, op, run.width, turn);
+        total += repeat_at_size(args, op, run, turn);
     }
     return total;
 }
@@ -101,18 +125,21 @@ DEVICE uint64_t replay_all(struct memory memory, struct layout_args args, const 
     return total;
 }
 
-/* Loads come first and see the old content; what the stores leave is read back. */
-DEVICE void use_tile(struct memory memory, struct layout_args args, const bool has_matrices)
+/* Loads come first and see the old content; what the stores leave is read back. `last_op` is the
+ * newest instruction that the kernel has. */
+DEVICE void use_tile(struct memory memory, struct layout_args args, const enum shared_op last_op)
 {
     for (uint32_t at = thread_index() * WORD_BYTES; at < args.words * WORD_BYTES;
          at += block_threads() * WORD_BYTES)
         shared_store(at, WORD_BYTES, bytes_at(args.old_key, at, WORD_BYTES));
     barrier();
     uint64_t total = replay_all(memory, args, OP_LOAD);
-    if (has_matrices)
+    if (last_op >= OP_LDMATRIX)
         total += replay_all(memory, args, OP_LDMATRIX);
     barrier();
     total += replay_all(memory, args, OP_STORE);
+    if (last_op >= OP_STMATRIX)
+        total += replay_all(memory, args, OP_STMATRIX);
     barrier();
     for (uint32_t word = thread_index(); word < args.words; word += block_threads())
         total += weighted(shared_load(word * WORD_BYTES, WORD_BYTES).x, word);
@@ -121,22 +148,34 @@ DEVICE void use_tile(struct memory memory, struct layout_args args, const bool h
 
 KERNEL_WITH(shared_layout_provoked, struct layout_args, BLOCK_THREADS, 0U)
 {
-    use_tile(memory, args, false);
+    use_tile(memory, args, OP_STORE);
 }
 
 KERNEL_WITH(shared_layout_control, struct layout_args, BLOCK_THREADS, 0U)
 {
-    use_tile(memory, args, false);
+    use_tile(memory, args, OP_STORE);
 }
 
 KERNEL_WITH(shared_layout_provoked_ldmatrix, struct layout_args, BLOCK_THREADS,
             FEATURE_BIT(FEATURE_MATRIX_LOAD))
 {
-    use_tile(memory, args, true);
+    use_tile(memory, args, OP_LDMATRIX);
 }
 
 KERNEL_WITH(shared_layout_control_ldmatrix, struct layout_args, BLOCK_THREADS,
             FEATURE_BIT(FEATURE_MATRIX_LOAD))
 {
-    use_tile(memory, args, true);
+    use_tile(memory, args, OP_LDMATRIX);
+}
+
+KERNEL_WITH(shared_layout_provoked_stmatrix, struct layout_args, BLOCK_THREADS,
+            FEATURE_BIT(FEATURE_MATRIX_STORE))
+{
+    use_tile(memory, args, OP_STMATRIX);
+}
+
+KERNEL_WITH(shared_layout_control_stmatrix, struct layout_args, BLOCK_THREADS,
+            FEATURE_BIT(FEATURE_MATRIX_STORE))
+{
+    use_tile(memory, args, OP_STMATRIX);
 }

@@ -43,7 +43,7 @@ static void draw_slot(struct canvas canvas, uint32_t line, const struct bank_rul
         TEXT_APPEND(heading->text, "-%" PRIu32, (slot + 1) * banks - 1);
     for (uint32_t pass = 0; pass < service->passes; pass++) {
         uint64_t served = 0;
-        for (uint32_t lane = 0; lane < rule->warp; lane++)
+        for (uint32_t lane = 0; lane < rule->lanes; lane++)
             served |= lanes & (uint64_t)(service->pass_of_lane[lane] == pass) << lane;
         list_lanes(served, cell_at(canvas, pass + 1, line));
         cell_at(canvas, pass + 1, line)->marked = (served & service->delayed_lanes) != 0;
@@ -59,7 +59,7 @@ void draw_request(struct result *result, const struct traffic *traffic,
     const struct service service = serve(rule, offsets);
     uint64_t lanes_of_slot[MOST_BANKS] = {0};
     uint32_t used = 0;
-    for (uint32_t lane = 0; lane < rule->warp; lane++) {
+    for (uint32_t lane = 0; lane < rule->lanes; lane++) {
         uint64_t *lanes = &lanes_of_slot[offsets[lane] / rule->slot_bytes % rule->slots];
         used += *lanes == 0;
         *lanes |= UINT64_C(1) << lane;

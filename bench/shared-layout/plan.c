@@ -49,8 +49,10 @@ static void fill_table(const struct question *question, struct request_run *runs
     const struct accesses *accesses = &question->variants[PROVOKED].accesses;
     for (size_t i = 0; i < accesses->count; i++) {
         const struct tile_access *access = &accesses->items[i];
-        runs[i] = (struct request_run){
-            .first = access->first, .count = access->count, .width = access->width};
+        runs[i] = (struct request_run){.first = access->first,
+                                       .count = access->count,
+                                       .width = access->width,
+                                       .matrices = access->instruction.matrices};
     }
     uint32_t *offsets = (uint32_t *)(runs + MAX_ACCESSES);
     for (const struct traffic *traffic = question->variants;
@@ -71,11 +73,11 @@ static bool write_table(const struct plan *plan, void *bytes, struct error *erro
     return recalled;
 }
 
-static uint32_t matrix_requests(const struct accesses *accesses)
+static uint32_t requests_of(const struct accesses *accesses, enum shared_op op)
 {
     uint32_t requests = 0;
     for (size_t i = 0; i < accesses->count; i++)
-        requests += accesses->items[i].op == OP_LDMATRIX ? accesses->items[i].count : 0;
+        requests += accesses->items[i].instruction.op == op ? accesses->items[i].count : 0;
     return requests;
 }
 
@@ -92,9 +94,9 @@ static void predict(const struct plan *plan, const struct question *question,
     const struct accesses *accesses = &traffic->accesses;
     const double repeats = repeats_of_request(plan);
     const double framing = framing_requests(plan, question);
-    const uint32_t matrices = matrix_requests(accesses);
-    predict_count(variant, COUNTER_SHARED_REQUESTS,
-                  repeats * (accesses->requests - matrices) + framing, 0);
+    const uint32_t plain = requests_of(accesses, OP_LOAD) + requests_of(accesses, OP_STORE);
+    const uint32_t matrices = requests_of(accesses, OP_LDMATRIX);
+    predict_count(variant, COUNTER_SHARED_REQUESTS, repeats * plain + framing, 0);
     if (matrices > 0)
         predict_count(variant, COUNTER_MATRIX_LOADS, repeats * matrices, 0);
     if (!knows_all_groups(accesses)) {
@@ -121,9 +123,11 @@ static bool add_variant(struct plan *plan, const struct question *question, size
     const struct traffic *traffic = &question->variants[index];
     const struct accesses *accesses = &traffic->accesses;
     const uint64_t blocks = plan->parameters.value[BLOCKS];
-    const bool has_matrices = matrix_requests(accesses) > 0;
+    const bool loads_matrices = requests_of(accesses, OP_LDMATRIX) > 0;
+    const bool stores_matrices = requests_of(accesses, OP_STMATRIX) > 0;
     struct variant *variant = plan_add_variant(plan, provoked_and_control[index]);
-    if (has_matrices && !variant_needs(plan, variant, FEATURE_MATRIX_LOAD))
+    if ((loads_matrices && !variant_needs(plan, variant, FEATURE_MATRIX_LOAD)) ||
+        (stores_matrices && !variant_needs(plan, variant, FEATURE_MATRIX_STORE)))
         return true;
 
     struct layout_args args = {.old_key = plan_key(plan, 0),
@@ -131,12 +135,13 @@ static bool add_variant(struct plan *plan, const struct question *question, size
                                .words = question_words(question),
                                .rounds = (uint32_t)plan->parameters.value[ROUNDS]};
     for (size_t i = 0; i < accesses->count; i++)
-        args.runs_of_op[accesses->items[i].op] |= UINT32_C(1) << i;
+        args.runs_of_op[accesses->items[i].instruction.op] |= UINT32_C(1) << i;
     if (!block_checksum(traffic, &args, &memo->checksums[index]))
         return FAIL_NO_MEMORY(error);
     uint64_t bytes = 0;
     for (size_t i = 0; i < accesses->count; i++)
-        bytes += (uint64_t)accesses->items[i].count * accesses->items[i].width * accesses->warp;
+        bytes += (uint64_t)accesses->items[i].count * accesses->items[i].width *
+                 accesses->items[i].rule.lanes;
     bytes *= blocks * args.rounds * REPEATS_PER_ROUND;
     variant->work = (struct work){
         .amounts = {[METRIC_BANDWIDTH] = bytes, [METRIC_BYTES_PER_CYCLE] = bytes},
@@ -147,7 +152,10 @@ static bool add_variant(struct plan *plan, const struct question *question, size
     predict(plan, question, traffic, variant);
 
     char kernel[KERNEL_NAME_SIZE];
-    TEXT_SET(kernel, "shared_layout_%s%s", variant->name, has_matrices ? "_ldmatrix" : "");
+    TEXT_SET(kernel, "shared_layout_%s%s", variant->name,
+             stores_matrices  ? "_stmatrix"
+             : loads_matrices ? "_ldmatrix"
+                              : "");
     const struct step_spec launch = {.kernel = kernel,
                                      .buffers = {[RUNS] = TABLE, [OFFSETS] = TABLE},
                                      .offsets = {[OFFSETS] = offsets_start(accesses, index)},

@@ -36,13 +36,14 @@ static bool check_options(const struct parameters *parameters, struct error *err
 static bool read_index(const struct geometry *geometry, struct parameters *parameters,
                        struct question *question, struct error *error)
 {
-    const enum shared_op op = (enum shared_op)parameter_or(parameters, OP, OP_LOAD);
+    const struct instruction instruction =
+        instruction_of_choice((size_t)parameter_or(parameters, OP, OP_LOAD));
     const uint32_t width = (uint32_t)parameter_or(
-        parameters, WIDTH, op == OP_LDMATRIX ? MATRIX_ROW_BYTES : WORD_BYTES);
-    if (op == OP_LDMATRIX && width != MATRIX_ROW_BYTES)
+        parameters, WIDTH, instruction.matrices > 0 ? MATRIX_ROW_BYTES : WORD_BYTES);
+    if (instruction.matrices > 0 && width != MATRIX_ROW_BYTES)
         return FAIL(error, EXIT_USAGE,
-                    "--width: each lane of ldmatrix gives a row of %d bytes, so the width is %d",
-                    MATRIX_ROW_BYTES, MATRIX_ROW_BYTES);
+                    "--width: each lane of %s gives a row of %d bytes, so the width is %d",
+                    op_names[instruction.op], MATRIX_ROW_BYTES, MATRIX_ROW_BYTES);
     const uint32_t elements = geometry->shared_bytes / width;
     const char *const indices[VARIANTS] = {
         [PROVOKED] = parameter_text_or(parameters, INDEX, ""), [CONTROL] = "lane"};
@@ -50,7 +51,7 @@ static bool read_index(const struct geometry *geometry, struct parameters *param
         struct traffic *traffic = &question->variants[i];
         traffic->accesses.tile = (struct tile){
             .rows = 1, .cols = elements, .element_bytes = width, .most_elements = elements};
-        if (!accesses_parse_index(&traffic->accesses, geometry, indices[i], op, error))
+        if (!accesses_parse_index(&traffic->accesses, geometry, indices[i], instruction, error))
             return false;
         for (uint32_t lane = 0; lane < geometry->warp; lane++)
             traffic->layout.elements =
@@ -86,7 +87,8 @@ static bool read_tile(const struct geometry *geometry, struct parameters *parame
     const uint64_t width = parameter_or(parameters, WIDTH, element);
     /* The example must be one that can be predicted. */
     const bool only_loads =
-        !parameters->given[TILE] && !bank_rule_of(geometry, OP_STORE, WORD_BYTES).known;
+        !parameters->given[TILE] &&
+        !bank_rule_of(geometry, instruction_of_choice(OP_STORE), WORD_BYTES).known;
     const char *shape =
         parameter_text_or(parameters, TILE, geometry->warp > 32 ? "64x64" : "32x32");
     const char *list = parameter_text_or(

@@ -21,12 +21,13 @@ static uint32_t read_bytes(const uint8_t *memory, uint32_t offset, uint32_t coun
 }
 
 /* Lanes 8m to 8m + 7 give the rows of matrix m. Four lanes share a row of each, a word apiece. */
-static uint32_t read_matrices(const uint8_t *memory, const uint32_t *offsets, uint32_t lane)
+static uint32_t read_matrices(const uint8_t *memory, const uint32_t *offsets, uint32_t matrices,
+                              uint32_t lane)
 {
     uint32_t sum = 0;
-    for (uint32_t matrix = 0; matrix < 4; matrix++)
-        sum +=
-            read_bytes(memory, offsets[8 * matrix + lane / 4] + lane % 4 * WORD_BYTES, WORD_BYTES);
+    for (uint32_t matrix = 0; matrix < matrices; matrix++)
+        sum += read_bytes(memory, offsets[MATRIX_ROWS * matrix + lane / 4] + lane % 4 * WORD_BYTES,
+                          WORD_BYTES);
     return sum;
 }
 
@@ -40,12 +41,12 @@ static uint64_t one_round(const struct traffic *traffic, const struct tile_acces
         request_offsets(&traffic->accesses, &traffic->layout, request, offsets);
         for (uint32_t lane = 0; lane < warp; lane++) {
             uint32_t loaded = 0;
-            if (access->op == OP_STORE)
+            if (instruction_stores(access->instruction))
                 write_bytes(memory, new_key, offsets[lane], access->width);
-            else if (access->op == OP_LOAD)
+            else if (access->instruction.op == OP_LOAD)
                 loaded = read_bytes(memory, offsets[lane], access->width);
             else
-                loaded = read_matrices(memory, offsets, lane);
+                loaded = read_matrices(memory, offsets, access->instruction.matrices, lane);
             total += weighted(1 + loaded * REPEATS_PER_ROUND, request * warp + lane);
         }
     }
@@ -63,7 +64,7 @@ bool block_checksum(const struct traffic *traffic, const struct layout_args *arg
     for (int stores = 0; stores <= 1; stores++)
         for (size_t i = 0; i < traffic->accesses.count; i++) {
             const struct tile_access *access = &traffic->accesses.items[i];
-            if ((access->op == OP_STORE) == stores)
+            if (instruction_stores(access->instruction) == stores)
                 *checksum += one_round(traffic, access, args->new_key, memory) * args->rounds;
         }
     for (uint32_t word = 0; word < args->words; word++)

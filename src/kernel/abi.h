@@ -55,7 +55,8 @@ enum load_policy {
     ROW(FEATURE_WARPGROUP_MATRIX, "the wgmma instruction")                                         \
     ROW(FEATURE_ASYNC_COPY, "asynchronous copies into shared memory")                              \
     ROW(FEATURE_BULK_COPY, "bulk copies into shared memory")                                       \
-    ROW(FEATURE_MATRIX_LOAD, "the ldmatrix instruction")
+    ROW(FEATURE_MATRIX_LOAD, "the ldmatrix instruction")                                           \
+    ROW(FEATURE_MATRIX_STORE, "the stmatrix instruction")
 
 #define FEATURE_CONSTANT(constant, name) constant,
 enum feature { FEATURES(FEATURE_CONSTANT) FEATURE_COUNT };
@@ -82,6 +83,7 @@ enum {
      ((capability) >= 75 ? (uint32_t)TURING_MATRICES : 0U) |                                       \
      ((capability) >= 80 ? (uint32_t)AMPERE_MATRICES : 0U) |                                       \
      ((capability) >= 75 ? FEATURE_BIT(FEATURE_MATRIX_LOAD) : 0U) |                                \
+     ((capability) >= 90 ? FEATURE_BIT(FEATURE_MATRIX_STORE) : 0U) |                               \
      ((capability) >= 80 ? FEATURE_BIT(FEATURE_ASYNC_COPY) : 0U) |                                 \
      ((capability) >= 90 ? FEATURE_BIT(FEATURE_BULK_COPY) : 0U))
 

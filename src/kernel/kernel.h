@@ -8,7 +8,9 @@
  *   load_vector(), load_word(), load_pointer()    global loads with an enum load_policy
  *   store_vector(), store_word(), store_pointer(), atomic_add()
  *   shared_load(), shared_store(), shared_atomic_add()    by byte offset; 1 to 16 bytes wide
- *   shared_load_matrices(offset)   ldmatrix.x4, with FEATURE_MATRIX_LOAD; every lane must call it
+ *   shared_load_matrices(offset, count), shared_store_matrices(offset, count, value)
+ *                          ldmatrix and stmatrix of 1, 2 or 4 matrices, with FEATURE_MATRIX_LOAD
+ *                          and FEATURE_MATRIX_STORE; every lane must call them
  *   CONSTANT_TABLE         before the definition of an array in constant memory
  *   constant_load(table, index, offset, uniform)    the word at the index plus a constant offset;
  *                          `uniform` says that the index follows from warp_uniform()

@@ -32,6 +32,11 @@ START_TEST(one_request_reports_its_passes)
     run("sm_90", "--index=lane*4 --op=ldmatrix");
     ck_assert_double_eq(finding("ldmatrix", "passes")->value, 16);
     ck_assert_double_eq(finding("ldmatrix", "without conflicts")->value, 4);
+    run("sm_90", "--index=threadIdx.x*4 --op=ldmatrix.x1");
+    ck_assert_double_eq(finding("ldmatrix.x1", "passes")->value, 4);
+    run("sm_90", "--index=lane*4 --op=stmatrix.x2");
+    ck_assert_double_eq(finding("stmatrix.x2", "passes")->value, 8);
+    ck_assert_double_eq(finding("stmatrix.x2", "without conflicts")->value, 2);
     run("gfx950", "--index=lane*32");
     ck_assert_double_eq(finding("load", "passes")->value, 32);
 }
@@ -103,6 +108,8 @@ START_TEST(what_no_source_gives_is_not_predicted)
     ck_assert(!planned_variant("provoked")->predictions[COUNTER_BANK_CONFLICTS].made);
     plan_of(emulated("gfx942"), "shared-layout --index=lane --op=ldmatrix");
     ck_assert(planned_variant("provoked")->skip_reason);
+    plan_of(card(A100), "shared-layout --access=ldmatrix,stmatrix");
+    assert_holds(planned_variant("provoked")->skip_reason, "stmatrix");
 }
 END_TEST
 
@@ -138,6 +145,9 @@ START_TEST(the_emulator_agrees)
     assert_emulates("shared-layout --tile=9x48 --element=1 --width=1..16 --rounds=3 --blocks=1");
     run("sm_90", "--tile=24x32 --element=2 --swizzle=1,3,-1 "
                  "--access=store:row:16,ldmatrix,store:[lane%24][i]:i<3,column:8");
+    run("sm_90", "--tile=24x40 --element=2 --access=stmatrix.x1:[lane*3][8],ldmatrix.x1,"
+                 "store:[lane%24][i]:i<3,ldmatrix.x2,stmatrix.x2:[lane][16],stmatrix:[lane/2][32]");
+    run("gfx950", "--tile=32x32 --element=8 --access=store:column,column");
     run("sm_90", "--index=lane*468+19 --width=16 --op=store"); /* the last 16 of 227 KiB */
 }
 END_TEST

@@ -12,7 +12,7 @@ BEGIN {
     policy("nontemporal protect-l1 protect-l2", streaming)
     policy("bypass-l1", device == "" ? streaming : device)
     policy("stay-in-l2", device == "" ? "-" : device)
-    policy("nc no-allocate no-allocate-256 evict-first cg cs x4 async bulk", "trap")
+    policy("nc no-allocate no-allocate-256 evict-first cg cs ldmatrix stmatrix async bulk", "trap")
     types("fp64 fp32 fp16", 1)
     types("matrix-fp16 matrix-bf16 matrix-int8", matrices ~ /DNA/)
     types("matrix-fp8", matrices ~ /CDNA|RDNA4/)

@@ -5,8 +5,8 @@
 #
 # KERNELS is a regular expression for whole names. An OPERATION is load, store, atomic,
 # shared-load, shared-store, shared-atomic, shuffle, barrier, clock, steady-clock, multiply (of
-# integers), multiply-add, matrix, matrix-load, constant-load, local-load, local-store,
-# scalar-multiply or copy (to shared memory). A QUALITY is
+# integers), multiply-add, matrix, matrix-load, matrix-store, constant-load, local-load,
+# local-store, scalar-multiply or copy (to shared memory). A QUALITY is
 #
 #   1 to 16       the width in bytes
 #   a policy      such as plain or bypass-l1; every load of that width must have it
@@ -63,7 +63,7 @@ function apply(text,    word, words, i, quality, wanted_width, wanted_bits, fewe
         wants_local[kernel] = 1
     if (word[2] !~ /^(has|only|lacks)$/ ||
         word[3] !~ /^((constant|local)-load|local-store|scalar-multiply)$/ &&
-        word[3] !~ /^((shared-)?(load|store|atomic)|multiply(-add)?|matrix(-load)?|copy|shuffle|barrier|(steady-)?clock)$/)
+        word[3] !~ /^((shared-)?(load|store|atomic)|multiply(-add)?|matrix(-load|-store)?|copy|shuffle|barrier|(steady-)?clock)$/)
         return complain(rules, "has the unknown rule '" text "'")
 
     count = count_steps(word[3], wanted_width, quality)
@@ -107,7 +107,7 @@ function finish_kernel(    i, word, ruled) {
     for (i = 1; i <= steps; i++)
         if (operation[i] ~ /^local-/)
             uses_local[kernel] = 1
-        else if (operation[i] ~ /store|atomic/ && bits[i] != "-")
+        else if (operation[i] ~ /^(shared-)?(store|atomic)/ && bits[i] != "-")
             complain(kernel, "has a " operation[i] " that is " bits[i])
         else if (operation[i] == "load" && is_timed(i) && follows_at_once(i, "clock"))
             complain(kernel, "reads the clock before a load has arrived")

@@ -13,7 +13,8 @@ BEGIN {
     policy("cg bypass-l1 stay-in-l2", "STRONG.GPU")
     policy("protect-l2", ampere ? "hint" : "trap")
     policy("nontemporal", "trap")
-    policy("x4", substr(target, 4) + 0 >= 75 ? "16.M88.4" : "trap")
+    types("ldmatrix", substr(target, 4) + 0 >= 75)
+    types("stmatrix", substr(target, 4) + 0 >= 90)
     types("async", ampere)
     types("bulk", substr(target, 4) + 0 >= 90)
     types("fp64 fp32 fp16 matrix-fp16 matrix-int8", 1)
@@ -23,6 +24,11 @@ BEGIN {
 
 function bytes() {
     return $1 ~ /\.128/ ? 16 : $1 ~ /\.64/ ? 8 : $1 ~ /\.[US]16/ ? 2 : $1 ~ /\.[US]8/ ? 1 : 4
+}
+
+# What each lane holds: a word of each matrix.
+function matrix_bytes() {
+    return $1 ~ /\.M88\.4$/ ? 16 : $1 ~ /\.M88\.2$/ ? 8 : $1 ~ /\.M88$/ ? 4 : "-"
 }
 
 function matrix_type() {
@@ -82,7 +88,8 @@ $1 ~ /^\/\*[0-9a-f]+\*\/$/ {
     else if ($1 ~ /^STG/) access("store", bytes(), modifiers())
     else if ($1 ~ /^(REDG?|ATOMG)\..*ADD/) access("atomic", bytes(), $1 ~ /^ATOMG/ ? "returning" : "")
     else if ($1 ~ /^LDS(\.|$)/) access("shared-load", bytes())
-    else if ($1 ~ /^LDSM/) access("matrix-load", 16, modifiers())
+    else if ($1 ~ /^LDSM/) access("matrix-load", matrix_bytes(), "ldmatrix")
+    else if ($1 ~ /^STSM/) access("matrix-store", matrix_bytes(), "stmatrix")
     else if ($1 ~ /^STS(\.|$)/) access("shared-store", bytes())
     else if ($1 ~ /^ATOMS\.ADD/) access("shared-atomic", bytes(), $2 == "RZ" ? "" : "returning")
     else if ($1 ~ /^(SHFL|REDUX|MATCH)/) access("shuffle", "-")

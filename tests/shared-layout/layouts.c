@@ -62,7 +62,8 @@ static double index_passes(const char *architecture, enum shared_op op, uint32_t
                            const char *index)
 {
     start_tile("1x3072", width);
-    ck_assert(accesses_parse_index(&accesses, emulated(architecture), index, op, &error));
+    ck_assert(accesses_parse_index(&accesses, emulated(architecture), index,
+                                   instruction_of_choice(op), &error));
     return passes(0, padded(0));
 }
 
@@ -94,6 +95,7 @@ START_TEST(requests_take_their_passes)
         {"sm_90", OP_LOAD, 16, "lane < 8 ? lane * 8 : lane", 11},
         {"sm_90", OP_LDMATRIX, 16, "0", 4},
         {"sm_90", OP_LDMATRIX, 16, "lane * 4", 16},
+        {"sm_90", OP_STMATRIX, 16, "lane * 2", 8},
         {"gfx90a", OP_LOAD, 4, "lane * 32", 64},
         {"gfx950", OP_LOAD, 4, "lane * 32", 32},
         {"gfx942", OP_LOAD, 8, "lane / 2", 4},
@@ -121,12 +123,12 @@ END_TEST
 
 START_TEST(groups_without_a_source_are_not_known)
 {
-    ck_assert(!bank_rule_of(emulated("gfx90a"), OP_LOAD, 16).known);
-    ck_assert(!bank_rule_of(emulated("gfx942"), OP_STORE, 8).known);
-    ck_assert(!bank_rule_of(emulated("gfx942"), OP_LOAD, 2).known);
+    ck_assert(!bank_rule_of(emulated("gfx90a"), instruction_of_choice(OP_LOAD), 16).known);
+    ck_assert(!bank_rule_of(emulated("gfx942"), instruction_of_choice(OP_STORE), 8).known);
+    ck_assert(!bank_rule_of(emulated("gfx942"), instruction_of_choice(OP_LOAD), 2).known);
     struct geometry future = *card(H100);
     future.known = false;
-    ck_assert(!bank_rule_of(&future, OP_LOAD, 4).known);
+    ck_assert(!bank_rule_of(&future, instruction_of_choice(OP_LOAD), 4).known);
 }
 END_TEST
 
@@ -174,6 +176,24 @@ START_TEST(named_accesses_cover_the_tile)
     ck_assert_uint_eq(accesses.requests, 32 + 4 + 4);
     assert_position(33, 17, 1, 24);
     assert_position(37, 17, 1, 24);
+}
+END_TEST
+
+START_TEST(only_eight_lanes_for_each_matrix_give_an_address)
+{
+    use("16x64", 2,
+        "ldmatrix.x1, stmatrix.sync.aligned.x2.m8n8.shared.b16, stmatrix, "
+        "ldmatrix.x2.trans [lane][0], ldmatrix.x1 row");
+    static const uint32_t requests[] = {16, 8, 4, 1, 16};
+    static const double plain[] = {8, 16, 32, 16, 1}, best[] = {1, 2, 4, 2, 1};
+    for (size_t i = 0; i < COUNT_OF(requests); i++) {
+        ck_assert_uint_eq(accesses.items[i].count, requests[i]);
+        ck_assert_double_eq(passes(i, padded(0)), plain[i]);
+        ck_assert_double_eq(passes(i, padded(8)), best[i]);
+    }
+    ck_assert_str_eq(accesses.items[1].name, "stmatrix.x2");
+    assert_position(3, 2, 10, 8);
+    assert_position(16 + 3, 13, 13, 24);
 }
 END_TEST
 
@@ -287,7 +307,10 @@ START_TEST(bad_accesses_are_refused)
         {"row 1", "less than an element"},
         {"row 16", "not a multiple of the width"},
         {"ldmatrix 8", "width of 16"},
-        {"ldmatrix.trans.x2", "character 16 of 'ldmatrix.trans.x2': only the x4 form"},
+        {"ldmatrix.trans.x3", "character 16 of 'ldmatrix.trans.x3': expected one of x1, x2"},
+        {"ldmatrix.x1.x2", "character 13"},
+        {"stmatrix.m16n8.x1", "only the m8n8.b16 form of stmatrix"},
+        {"stmatrix.x2 4", "stmatrix has a width of 16"},
         {"load.trans row", "character 5"},
         {"[lane]", "a row and a column"},
         {"[lane][0]", "for lane 20, the 2 bytes at [20][0] are outside"},
@@ -344,6 +367,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_search_finds_the_layouts_that_libraries_use);
     tcase_add_test(tests, named_accesses_cover_the_tile);
     tcase_add_loop_test(tests, proposals_for_gfx950_suit_the_banks_of_stores_and_of_loads, 0, 4);
+    tcase_add_test(tests, only_eight_lanes_for_each_matrix_give_an_address);
     tcase_add_test(tests, a_swizzle_is_cutes);
     tcase_add_test(tests, a_layout_must_hold_the_tile_and_keep_vectors_whole);
     tcase_add_test(tests, bad_accesses_are_refused);

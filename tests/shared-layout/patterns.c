@@ -14,7 +14,7 @@
 #define TIME_TOLERANCE 0.05
 
 struct pattern {
-    enum shared_op op;
+    size_t op; /* a choice of --op */
     uint32_t width;
     char index[128];
 };
@@ -35,8 +35,8 @@ static struct pattern random_pattern(uint64_t number)
                                         "(lane % 8)",
                                         "(lane - (lane < 30 ? lane % 2 : 0))"};
     uint64_t state = number;
-    const uint32_t kind = (uint32_t)(number % 11);
-    struct pattern pattern = {.op = (enum shared_op)(kind / 5),
+    const uint32_t kind = (uint32_t)(number % 18);
+    struct pattern pattern = {.op = kind < 10 ? kind / 5 : kind - 10 + OP_LDMATRIX,
                               .width = kind < 10 ? 1U << kind % 5 : MATRIX_ROW_BYTES};
     const char *lane = lanes[random_below(&state, COUNT_OF(lanes))];
     const unsigned odd = (unsigned)random_below(&state, UINT32_MAX) | 1;
@@ -93,7 +93,8 @@ static uint64_t rounds_of(const struct geometry *geometry, const struct pattern 
         .tile = {.rows = 1, .cols = elements, .element_bytes = pattern->width}};
     struct error error;
     uint64_t passes = 1;
-    if (accesses_parse_index(&accesses, geometry, pattern->index, pattern->op, &error))
+    if (accesses_parse_index(&accesses, geometry, pattern->index,
+                             instruction_of_choice(pattern->op), &error))
         passes = traffic_cost(&accesses, &(struct layout){.pitch = elements}).passes;
     free(accesses.places);
     return geometry->emulated ? 1 : geometry->sample_cycles / (passes * 2 * REPEATS_PER_ROUND);
@@ -131,7 +132,14 @@ static bool try_patterns(struct station *station, const struct pattern *patterns
     return counted;
 }
 
-/* Passes over the instructions whose groups are not known. */
+static bool is_predicted(const struct geometry *geometry, const struct pattern *pattern)
+{
+    const struct instruction instruction = instruction_of_choice(pattern->op);
+    return bank_rule_of(geometry, instruction, pattern->width).known &&
+           (instruction.op != OP_STMATRIX ||
+            geometry->features & FEATURE_BIT(FEATURE_MATRIX_STORE));
+}
+
 static bool try_device(const struct target *target, uint64_t next, uint64_t end)
 {
     struct station station = {.target = *target};
@@ -144,7 +152,7 @@ static bool try_device(const struct target *target, uint64_t next, uint64_t end)
         size_t count = 0;
         while (count < COUNT_OF(patterns) && next < end) {
             patterns[count] = random_pattern(next++);
-            count += bank_rule_of(geometry, patterns[count].op, patterns[count].width).known;
+            count += is_predicted(geometry, &patterns[count]);
         }
         ran = try_patterns(&station, patterns, count, &score, &error);
     }

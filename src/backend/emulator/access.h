@@ -12,6 +12,7 @@ enum access_kind {
     SHARED_LOAD,
     SHARED_MATRIX_LOAD,
     SHARED_STORE,
+    SHARED_MATRIX_STORE,
     SHARED_ATOMIC,
     /* From here on, the address is an offset into a table or into the lane's own array. */
     CONSTANT_LOAD,

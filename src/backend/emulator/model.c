@@ -183,8 +183,8 @@ static void shared_request(struct model *model, const struct request *request)
         count_request(model, COUNTER_PASSES_PER_SHARED_ATOMIC, passes.all);
         return;
     }
-    model_count(model, kind == SHARED_MATRIX_LOAD ? COUNTER_MATRIX_LOADS : COUNTER_SHARED_REQUESTS,
-                1);
+    model_count(model, COUNTER_SHARED_REQUESTS, kind == SHARED_LOAD || kind == SHARED_STORE);
+    model_count(model, COUNTER_MATRIX_LOADS, kind == SHARED_MATRIX_LOAD);
     model_count(model, COUNTER_SHARED_PASSES, passes.all);
     model_count(model, COUNTER_BANK_CONFLICTS, passes.extra);
 }

@@ -161,18 +161,34 @@ struct vector shared_load_at(uint32_t site, uint32_t offset, uint32_t width)
     return read_shared(touch_shared(site, offset, SHARED_LOAD, width), width);
 }
 
-/* Each lane fetches one row, and eight rows make a matrix. Then each gets a word of every matrix.
- */
-struct vector shared_load_matrices_at(uint32_t site, uint32_t offset)
+/* Each of the first lanes fetches one row, and eight rows make a matrix. Then every lane gets a
+ * word of each matrix. */
+struct vector shared_load_matrices_at(uint32_t site, uint32_t offset, uint32_t count)
 {
-    const unsigned char *own_row = touch_shared(site, offset, SHARED_MATRIX_LOAD, VECTOR_BYTES);
+    static const unsigned char no_row[VECTOR_BYTES];
+    const uint32_t lane = thread_index() % warp_width();
+    const unsigned char *own_row =
+        lane < count * 8 ? touch_shared(site, offset, SHARED_MATRIX_LOAD, VECTOR_BYTES) : no_row;
     unsigned char rows[MAX_LANES][VECTOR_WORDS][WORD_BYTES];
     warp_rendezvous(own_row, VECTOR_BYTES, rows);
-    const uint32_t lane = thread_index() % warp_width();
-    uint32_t words[VECTOR_WORDS];
-    for (uint32_t matrix = 0; matrix < VECTOR_WORDS; matrix++)
+    uint32_t words[VECTOR_WORDS] = {0};
+    for (uint32_t matrix = 0; matrix < count; matrix++)
         words[matrix] = read_shared(rows[matrix * 8 + lane / 4][lane % 4], WORD_BYTES).x;
     return (struct vector){words[0], words[1], words[2], words[3]};
+}
+
+/* Each of the first lanes collects its row from four lanes. */
+void shared_store_matrices_at(uint32_t site, uint32_t offset, uint32_t count, struct vector value)
+{
+    const uint32_t own[VECTOR_WORDS] = {value.x, value.y, value.z, value.w};
+    uint32_t words[MAX_LANES / 4][4][VECTOR_WORDS];
+    warp_rendezvous(own, sizeof own, words);
+    const uint32_t lane = thread_index() % warp_width();
+    const uint32_t matrix = lane / 8, row = lane % 8;
+    if (matrix < count)
+        write_shared(touch_shared(site, offset, SHARED_MATRIX_STORE, VECTOR_BYTES), VECTOR_BYTES,
+                     (struct vector){words[row][0][matrix], words[row][1][matrix],
+                                     words[row][2][matrix], words[row][3][matrix]});
 }
 
 void shared_store_at(uint32_t site, uint32_t offset, uint32_t width, struct vector value)

@@ -151,18 +151,47 @@ DEVICE struct vector shared_load(uint32_t offset, uint32_t width)
     return value;
 }
 
-DEVICE struct vector shared_load_matrices(uint32_t offset)
+DEVICE struct vector shared_load_matrices(uint32_t offset, uint32_t count)
 {
     struct vector value = {0, 0, 0, 0};
 #if __CUDA_ARCH__ >= 750
-    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(value.x), "=r"(value.y), "=r"(value.z), "=r"(value.w)
-                 : "r"(shared_address(offset)));
+    if (count == 1)
+        asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];"
+                     : "=r"(value.x)
+                     : "r"(shared_address(offset)));
+    else if (count == 2)
+        asm volatile("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0, %1}, [%2];"
+                     : "=r"(value.x), "=r"(value.y)
+                     : "r"(shared_address(offset)));
+    else
+        asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(value.x), "=r"(value.y), "=r"(value.z), "=r"(value.w)
+                     : "r"(shared_address(offset)));
 #else
-    (void)offset;
+    (void)offset, (void)count;
     __trap();
 #endif
     return value;
+}
+
+DEVICE void shared_store_matrices(uint32_t offset, uint32_t count, struct vector value)
+{
+#if __CUDA_ARCH__ >= 900
+    const uint32_t address = shared_address(offset);
+    if (count == 1)
+        asm volatile("stmatrix.sync.aligned.m8n8.x1.shared.b16 [%0], {%1};" ::"r"(address),
+                     "r"(value.x));
+    else if (count == 2)
+        asm volatile("stmatrix.sync.aligned.m8n8.x2.shared.b16 [%0], {%1, %2};" ::"r"(address),
+                     "r"(value.x), "r"(value.y));
+    else
+        asm volatile(
+            "stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(address),
+            "r"(value.x), "r"(value.y), "r"(value.z), "r"(value.w));
+#else
+    (void)offset, (void)count, (void)value;
+    __trap();
+#endif
 }
 
 DEVICE void shared_store(uint32_t offset, uint32_t width, struct vector value)

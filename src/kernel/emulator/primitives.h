@@ -42,7 +42,8 @@ void store_word_at(uint32_t site, uint32_t *address, uint32_t value);
 void store_pointer_at(uint32_t site, void *address, const void *value);
 void atomic_add_at(uint32_t site, uint32_t *address, uint32_t value);
 struct vector shared_load_at(uint32_t site, uint32_t offset, uint32_t width);
-struct vector shared_load_matrices_at(uint32_t site, uint32_t offset);
+struct vector shared_load_matrices_at(uint32_t site, uint32_t offset, uint32_t count);
+void shared_store_matrices_at(uint32_t site, uint32_t offset, uint32_t count, struct vector value);
 void shared_store_at(uint32_t site, uint32_t offset, uint32_t width, struct vector value);
 void shared_atomic_add_at(uint32_t site, uint32_t offset, uint32_t value);
 uint32_t constant_load_at(uint32_t site, const uint32_t *table, uint32_t index, uint32_t offset,
@@ -61,6 +62,7 @@ uint32_t scalar_multiply_add_at(uint32_t site, uint32_t value, uint32_t factor, 
 #define atomic_add(...) atomic_add_at(SITE, __VA_ARGS__)
 #define shared_load(...) shared_load_at(SITE, __VA_ARGS__)
 #define shared_load_matrices(...) shared_load_matrices_at(SITE, __VA_ARGS__)
+#define shared_store_matrices(...) shared_store_matrices_at(SITE, __VA_ARGS__)
 #define shared_store(...) shared_store_at(SITE, __VA_ARGS__)
 #define shared_atomic_add(...) shared_atomic_add_at(SITE, __VA_ARGS__)
 #define constant_load(...) constant_load_at(SITE, __VA_ARGS__)

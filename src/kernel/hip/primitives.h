@@ -179,7 +179,12 @@ DEVICE struct vector shared_load(uint32_t offset, uint32_t width)
     return {value.x, value.y, value.z, value.w};
 }
 
-DEVICE struct vector shared_load_matrices(uint32_t)
+DEVICE struct vector shared_load_matrices(uint32_t, uint32_t)
+{
+    TRAP();
+}
+
+DEVICE void shared_store_matrices(uint32_t, uint32_t, struct vector)
 {
     TRAP();
 }

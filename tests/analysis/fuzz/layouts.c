@@ -39,7 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct layout plain = layout_of(&tile, tile.cols, none, none);
 
     struct accesses index = {.tile = tile}, given = {.tile = tile}, fixed = {.tile = tile};
-    if (taken(accesses_parse_index(&index, &geometry, input.text, OP_LOAD, &error)))
+    if (taken(accesses_parse_index(&index, &geometry, input.text, instruction_of_choice(OP_LOAD),
+                                   &error)))
         serve_all(&index, &plain);
     if (taken(accesses_parse(&given, &geometry, input.text, 2, &error)))
         serve_all(&given, &plain);
