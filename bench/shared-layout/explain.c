@@ -5,7 +5,9 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "given.h"
 #include "picture.h"
+#include "tma.h"
 #include "wording.h"
 
 static struct finding *add_cell(struct result *result, const char *table, const char *subject,
@@ -71,12 +73,14 @@ static void add_measurements(const struct plan *plan, const struct question *que
         add_cell(result, table, planned->name, "timed cycles", cycles, "");
 }
 
-static void add_layout(const struct accesses *accesses, const struct layout *layout,
+static void add_layout(const struct question *question, const struct layout *layout,
                        const char *role, struct result *result)
 {
+    const struct accesses *accesses = &question->variants[PROVOKED].accesses;
+    const char *tabulated = question->notation.has_modes ? "CuTe's layout" : "an expression";
     const struct tile *tile = &accesses->tile;
     TEXT_SET(add_cell(result, "layout", role, "form", NAN, "")->text, "%s",
-             layout->table ? "an expression" : layout_name(tile, layout).text);
+             layout->table ? tabulated : layout_name(tile, layout).text);
     if (knows_all_groups(accesses)) {
         const struct cost cost = traffic_cost(accesses, layout);
         add_cell(result, "layout", role, "mean passes", (double)cost.passes / accesses->requests,
@@ -90,26 +94,74 @@ static void add_text(struct result *result, const char *subject, const char *nam
     TEXT_SET(result_add_finding(result, subject, name, NAN, "")->text, "%s", text);
 }
 
-static void add_proposals(const struct question *question, struct result *result)
+static void add_layouts(const struct question *question, struct result *result)
 {
-    const struct accesses *accesses = &question->variants[PROVOKED].accesses;
+    const struct traffic *given = &question->variants[PROVOKED];
     const struct proposals *proposals = &question->proposals;
-    const struct candidate own = candidate_of(accesses, &question->variants[PROVOKED].layout);
-    add_layout(accesses, &own.layout, "given", result);
+    const struct candidate own = candidate_of(&given->accesses, &given->layout);
+    add_layout(question, &own.layout, "given", result);
     if (is_cheaper(&proposals->padded, &own) && is_cheaper(&proposals->best, &proposals->padded))
-        add_layout(accesses, &proposals->padded.layout, "best padding", result);
-    if (!question->improves) {
+        add_layout(question, &proposals->padded.layout, "best padding", result);
+    if (proposals->tma.conflicts != NO_CANDIDATE)
+        add_layout(question, &proposals->tma.layout, "best for TMA", result);
+    if (question->improves)
+        add_layout(question, &proposals->best.layout, "best", result);
+}
+
+/* How the given layout was understood, where the options do not show it. */
+static void add_reading(const struct plan *plan, const struct question *question,
+                        struct result *result)
+{
+    const struct notation *notation = &question->notation;
+    const struct tile *tile = &question->variants[PROVOKED].accesses.tile;
+    char text[MESSAGE_SIZE];
+    if (!plan->parameters.used[TILE] || notation->modes.swapped) {
+        TEXT_SET(
+            text, "%" PRIu32 " rows of %" PRIu32 " elements%s", tile->rows, tile->cols,
+            notation->modes.swapped
+                ? "; [row][col] is CuTe's (col,row), because its first mode holds the neighbours"
+                : "");
+        add_text(result, "given layout", "shape", text);
+    }
+    const enum tma_mode mode = lookalike_mode(notation, tile);
+    if (mode != NOT_TMA) {
+        TEXT_SET(text,
+                 "the swizzle was applied to the %s of %s. TMA and wgmma apply the same numbers to "
+                 "bytes, in panels; for that layout, write --swizzle=%s.",
+                 notation->unit == ON_BYTES ? "bytes" : "elements",
+                 notation->has_modes ? "the layout" : "whole rows", tma_facts[mode].name);
+        add_text(result, "given layout", "doubt", text);
+    }
+}
+
+static void add_code(const struct geometry *geometry, const struct tile *tile,
+                     const struct layout *layout, const char *subject, struct result *result)
+{
+    const struct code code = layout_code(tile, layout, geometry->vendor);
+    if (layout->tma != NOT_TMA)
+        add_text(result, subject, "tensor map", layout_boxes(tile, layout).text);
+    add_text(result, subject, "declaration", code.declaration.text);
+    if (code.launch.text[0] != '\0')
+        add_text(result, subject, "launch", code.launch.text);
+    add_text(result, subject, "element", code.element.text);
+}
+
+static void add_advice(const struct geometry *geometry, const struct question *question,
+                       struct result *result)
+{
+    const struct tile *tile = &question->variants[PROVOKED].accesses.tile;
+    const struct proposals *proposals = &question->proposals;
+    if (proposals->tma.conflicts != NO_CANDIDATE)
+        add_code(geometry, tile, &proposals->tma.layout, "TMA layout", result);
+    else if (has_tma(geometry))
+        add_text(
+            result, "TMA layout", "choice",
+            "none, because TMA needs rows of a multiple of 16 bytes, and room to align its boxes");
+    if (question->improves)
+        add_code(geometry, tile, &proposals->best.layout, "best layout", result);
+    else
         add_text(result, "best layout", "choice",
                  "keep the given one; no padding or swizzle is cheaper");
-        return;
-    }
-    const struct layout *best = &proposals->best.layout;
-    add_layout(accesses, best, "best", result);
-    char code[MESSAGE_SIZE];
-    TEXT_SET(code, "__shared__ __align__(16) T tile[%" PRIu32 "];", best->elements);
-    add_text(result, "best layout", "declaration", code);
-    TEXT_SET(code, "tile[%s]", layout_formula(best).text);
-    add_text(result, "best layout", "element", code);
 }
 
 static void draw_in_tile(const struct traffic *traffic, const struct tile_access *access,
@@ -149,8 +201,11 @@ static void explain_question(const struct plan *plan, const struct question *que
     add_accesses(question, result);
     for (size_t i = 0; i < VARIANTS; i++)
         add_measurements(plan, question, i, result);
-    if (question->has_tile)
-        add_proposals(question, result);
+    if (question->has_tile) {
+        add_layouts(question, result);
+        add_reading(plan, question, result);
+        add_advice(plan->geometry, question, result);
+    }
     if (!knows_all_groups(&question->variants[PROVOKED].accesses))
         add_text(result, "lane groups", "doubt",
                  "it is not known which lanes this GPU serves together in each of these accesses. "

@@ -7,9 +7,6 @@
 #include "base/text.h"
 #include "expression.h"
 
-/* No shared memory has offsets of more bits. */
-enum { OFFSET_BITS = 24 };
-
 bool tile_parse(const char *text, uint32_t element_bytes, uint32_t shared_bytes, struct tile *tile,
                 struct error *error)
 {
@@ -33,42 +30,6 @@ bool tile_parse(const char *text, uint32_t element_bytes, uint32_t shared_bytes,
     return true;
 }
 
-bool swizzle_parse(const char *text, struct swizzle *swizzle, struct error *error)
-{
-    struct scanner scanner;
-    if (!scan_start(&scanner, "swizzle", text, error))
-        return false;
-    scan_symbol(&scanner, "cute::");
-    if (!scan_word(&scanner, "swizzle"))
-        scan_word(&scanner, "sw");
-    const bool bracketed = scan_symbol(&scanner, "<");
-    uint32_t bits = 0, base = 0;
-    bool read =
-        scan_count(&scanner, &bits) && scan_symbol(&scanner, ",") && scan_count(&scanner, &base);
-    uint32_t distance = bits; /* CuTe's default */
-    bool negative = false;
-    if (read && scan_symbol(&scanner, ",")) {
-        negative = scan_symbol(&scanner, "-");
-        read = scan_count(&scanner, &distance);
-    }
-    read = read && (!bracketed || scan_symbol(&scanner, ">"));
-    if (read)
-        scan_symbol(&scanner, "{}");
-    if (!read || *scan_rest(&scanner) != '\0')
-        return SCAN_FAIL(&scanner, error, "expected B,M,S as in CuTe's Swizzle<3,3,3>");
-    if ((uint64_t)bits + base + distance > OFFSET_BITS)
-        return FAIL(error, EXIT_USAGE, "--swizzle: '%s' reaches past the %d bits of an offset",
-                    text, OFFSET_BITS);
-    if (distance < bits)
-        return FAIL(error, EXIT_USAGE,
-                    "--swizzle: in '%s' the shift S is less than the B bits that it moves, which "
-                    "CuTe refuses too; --layout takes any expression",
-                    text);
-    *swizzle = (struct swizzle){
-        .bits = (int)bits, .base = (int)base, .shift = negative ? -(int)distance : (int)distance};
-    return true;
-}
-
 struct layout layout_of(const struct tile *tile, uint32_t pitch, struct swizzle first,
                         struct swizzle second)
 {
@@ -89,31 +50,31 @@ struct layout layout_of(const struct tile *tile, uint32_t pitch, struct swizzle 
     return layout;
 }
 
-static bool tabulate(const struct tile *tile, const char *text, struct layout *layout,
-                     struct error *error)
+static bool fill_table(const struct tile *tile, const char *option, offset_function *offset_of,
+                       const void *context, struct layout *layout, struct error *error)
 {
-    static const char *const names[] = {"row", "col", NULL};
-    struct expression expression;
-    if (!expression_parse("layout", text, names, &expression, error))
-        return false;
+    *layout =
+        (struct layout){.table = calloc((size_t)tile->rows * tile->cols, sizeof *layout->table)};
+    if (!layout->table)
+        return FAIL_NO_MEMORY(error);
     for (uint32_t i = 0; i < tile->rows * tile->cols; i++) {
-        const int64_t place[] = {i / tile->cols, i % tile->cols};
+        const struct position place = {i / tile->cols, i % tile->cols};
         int64_t offset = 0;
-        if (!expression_value(&expression, place, &offset, error))
+        if (!offset_of(context, place, &offset, error))
             return false;
         if (offset < 0 || offset >= tile->most_elements)
             return FAIL(error, EXIT_USAGE,
-                        "--layout: row %" PRId64 ", col %" PRId64 " gets the offset %" PRId64
+                        "--%s: row %" PRIu32 ", col %" PRIu32 " gets the offset %" PRId64
                         ", and shared memory has the elements 0 to %" PRIu32,
-                        place[0], place[1], offset, tile->most_elements - 1);
+                        option, place.row, place.col, offset, tile->most_elements - 1);
         layout->table[i] = (uint32_t)offset;
         layout->elements = (uint32_t)larger(layout->elements, layout->table[i] + 1);
     }
     return true;
 }
 
-static bool check_one_to_one(const struct tile *tile, const struct layout *layout,
-                             struct error *error)
+static bool check_one_to_one(const struct tile *tile, const char *option,
+                             const struct layout *layout, struct error *error)
 {
     uint32_t *owners = calloc(tile->most_elements, sizeof *owners); /* counted from 1 */
     if (!owners)
@@ -126,23 +87,39 @@ static bool check_one_to_one(const struct tile *tile, const struct layout *layou
     free(owners);
     if (rival == 0)
         return true;
-    return FAIL(error, EXIT_USAGE,
-                "--layout: row %" PRIu32 ", col %" PRIu32 " and row %" PRIu32 ", col %" PRIu32
-                " both get the offset %" PRIu32 "; give each element an offset of its own, or a "
-                "column of its own below %" PRIu32,
-                (rival - 1) / cols, (rival - 1) % cols, i / cols, i % cols, layout->table[i],
-                layout->pitch);
+    error_set(error, EXIT_USAGE,
+              "--%s: row %" PRIu32 ", col %" PRIu32 " and row %" PRIu32 ", col %" PRIu32
+              " both get the offset %" PRIu32 "; give each element an offset of its own",
+              option, (rival - 1) / cols, (rival - 1) % cols, i / cols, i % cols, layout->table[i]);
+    if (layout->pitch > 0)
+        TEXT_APPEND(error->message, ", or a column of its own below %" PRIu32, layout->pitch);
+    return false;
+}
+
+bool layout_tabulate(const struct tile *tile, const char *option, offset_function *offset_of,
+                     const void *context, struct layout *layout, struct error *error)
+{
+    return fill_table(tile, option, offset_of, context, layout, error) &&
+           check_one_to_one(tile, option, layout, error);
+}
+
+static bool offset_by_expression(const void *expression, struct position place, int64_t *offset,
+                                 struct error *error)
+{
+    return expression_value(expression, (const int64_t[]){place.row, place.col}, offset, error);
 }
 
 bool layout_parse(const struct tile *tile, uint32_t pitch, const char *text, struct layout *layout,
                   struct error *error)
 {
+    static const char *const names[] = {"row", "col", NULL};
     const uint32_t count = tile->rows * tile->cols;
-    *layout = (struct layout){.pitch = pitch, .table = calloc(count, sizeof *layout->table)};
-    if (!layout->table)
-        return FAIL_NO_MEMORY(error);
-    if (!tabulate(tile, text, layout, error))
+    struct expression expression;
+    *layout = (struct layout){0};
+    if (!expression_parse("layout", text, names, &expression, error) ||
+        !fill_table(tile, "layout", offset_by_expression, &expression, layout, error))
         return false;
+    layout->pitch = pitch;
     if (layout->elements > pitch && pitch > tile->cols)
         return FAIL(error, EXIT_USAGE,
                     "--layout: with --pad it must give a column below %" PRIu32
@@ -153,5 +130,5 @@ bool layout_parse(const struct tile *tile, uint32_t pitch, const char *text, str
             layout->table[i] += i / tile->cols * pitch;
         layout->elements = tile->rows * pitch;
     }
-    return check_one_to_one(tile, layout, error);
+    return check_one_to_one(tile, "layout", layout, error);
 }

@@ -17,19 +17,28 @@ static const struct option_spec options[] = {
     [INDEX] = TEXT_OPTION("index", "EXPR",
                           "One request, in place of a tile: the element that each lane touches, "
                           "such as 'lane * 33'"),
-    [OP] = CHOICE_OPTION("op", op_names, "The instruction for --index (default: load)"),
+    [OP] = {.name = "op",
+            .type = OPTION_CHOICE,
+            .choices = op_names,
+            .placeholder = "OP",
+            .help = "The instruction for --index: load, store, ldmatrix or stmatrix; the last two "
+                    "may end in .x1, .x2 or .x4 (default: load)"},
     [WIDTH] = RANGE_OPTION("width", OPTION_AMOUNT, 1, 16,
                            "Bytes per lane: 1, 2, 4, 8 or 16 (default: 4, or one element)"),
     [TILE] =
-        TEXT_OPTION("tile", "ROWSxCOLS", "The tile's shape (default: a square as wide as a warp)"),
-    [ELEMENT] = RANGE_OPTION("element", OPTION_AMOUNT, 1, 16,
-                             "Bytes per element of the tile (default: the width, or 4)"),
+        TEXT_OPTION("tile", "ROWSxCOLS",
+                    "The tile's shape (default: that of --swizzle, or a square as wide as a warp)"),
+    [ELEMENT] = RANGE_OPTION(
+        "element", OPTION_AMOUNT, 1, 16,
+        "Bytes per element of the tile (default: as in --swizzle, or the width, or 4)"),
     [ACCESS] = TEXT_OPTION("access", "LIST",
                            "The accesses to the tile, such as 'store row 16, ldmatrix, load "
                            "[lane][i] i<8' (default: store row, load column)"),
     [PAD] =
         RANGE_OPTION("pad", OPTION_NUMBER, 0, 1024, "Unused elements after each row (default: 0)"),
-    [SWIZZLE] = TEXT_OPTION("swizzle", "B,M,S", "CuTe's Swizzle<B,M,S>, on offsets in elements"),
+    [SWIZZLE] = TEXT_OPTION("swizzle", "FORM",
+                            "B,M,S as in CuTe's Swizzle, on offsets in elements; a layout as CuTe "
+                            "prints it; or TMA's 32B, 64B or 128B"),
     [LAYOUT] = TEXT_OPTION("layout", "EXPR",
                            "Each element's offset in the tile, or its column, such as 'col ^ row'"),
     [ROUNDS] = RANGE_OPTION("rounds", OPTION_AMOUNT, 1, 128 * KIB,

@@ -6,10 +6,9 @@
 
 #include "base/arithmetic.h"
 #include "base/text.h"
+#include "given.h"
 
 _Static_assert(sizeof(struct memo) <= sizeof((struct plan *)NULL)->memo, "a plan holds the memo");
-
-static const struct swizzle no_swizzle;
 
 static bool check_options(const struct parameters *parameters, struct error *error)
 {
@@ -60,42 +59,68 @@ static bool read_index(const struct geometry *geometry, struct parameters *param
     return true;
 }
 
-static bool read_layout(struct parameters *parameters, const struct tile *tile,
-                        struct layout *layout, struct error *error)
+/* C has no ':' without a '?', so --layout can take CuTe's layouts too. */
+static bool has_expression(const struct parameters *parameters)
 {
-    const uint32_t pitch = tile->cols + (uint32_t)parameter_or(parameters, PAD, 0);
-    struct swizzle swizzle = no_swizzle;
-    if (parameters->given[SWIZZLE] &&
-        !swizzle_parse(parameter_text_or(parameters, SWIZZLE, ""), &swizzle, error))
-        return false;
-    *layout = layout_of(tile, pitch, swizzle, no_swizzle);
-    if (layout->elements > tile->most_elements)
+    const char *text = parameters->text[LAYOUT];
+    return parameters->given[LAYOUT] && (!strchr(text, ':') || strchr(text, '?'));
+}
+
+static bool read_notation(struct parameters *parameters, struct notation *notation,
+                          struct error *error)
+{
+    if (parameters->given[SWIZZLE])
+        return notation_parse("swizzle", parameter_text_or(parameters, SWIZZLE, ""), notation,
+                              error);
+    return !parameters->given[LAYOUT] || has_expression(parameters) ||
+           notation_parse("layout", parameter_text_or(parameters, LAYOUT, ""), notation, error);
+}
+
+static bool read_shape(const struct geometry *geometry, struct parameters *parameters,
+                       const struct notation *notation, struct tile *tile, struct error *error)
+{
+    const uint64_t usual = parameters->given[WIDTH] ? parameters->value[WIDTH] : WORD_BYTES;
+    const uint32_t pointed = notation->element_bytes;
+    const uint32_t element =
+        (uint32_t)parameter_or(parameters, ELEMENT, pointed > 0 ? pointed : usual);
+    if (pointed > 0 && element != pointed)
         return FAIL(error, EXIT_USAGE,
-                    "--%s: the tile then needs %s of shared memory, and a block may have %s",
-                    pitch > tile->cols ? "pad" : "swizzle",
-                    format_bytes((uint64_t)layout->elements * tile->element_bytes).text,
-                    format_bytes((uint64_t)tile->most_elements * tile->element_bytes).text);
-    return !parameters->given[LAYOUT] ||
-           layout_parse(tile, pitch, parameter_text_or(parameters, LAYOUT, ""), layout, error);
+                    "--element: the pointer in --%s has elements of %" PRIu32 " bytes, not %" PRIu32
+                    "; leave out --element",
+                    notation->option, pointed, element);
+    const struct phrase own = given_shape(notation, element);
+    const char *shape = own.text;
+    if (parameters->given[TILE] || shape[0] == '\0')
+        shape = parameter_text_or(parameters, TILE, geometry->warp > 32 ? "64x64" : "32x32");
+    return tile_parse(shape, element, geometry->shared_bytes, tile, error);
+}
+
+static bool read_layout(struct parameters *parameters, const struct notation *notation,
+                        const struct tile *tile, struct layout *layout, struct error *error)
+{
+    const uint32_t pad = (uint32_t)parameter_or(parameters, PAD, 0);
+    return given_layout(notation, tile, pad, layout, error) &&
+           (!has_expression(parameters) ||
+            layout_parse(tile, tile->cols + pad, parameter_text_or(parameters, LAYOUT, ""), layout,
+                         error));
 }
 
 static bool read_tile(const struct geometry *geometry, struct parameters *parameters,
-                      struct traffic *traffic, struct error *error)
+                      struct question *question, struct error *error)
 {
-    const uint64_t element = parameter_or(
-        parameters, ELEMENT, parameters->given[WIDTH] ? parameters->value[WIDTH] : WORD_BYTES);
-    const uint64_t width = parameter_or(parameters, WIDTH, element);
+    struct traffic *traffic = &question->variants[PROVOKED];
+    struct accesses *accesses = &traffic->accesses;
+    if (!read_notation(parameters, &question->notation, error) ||
+        !read_shape(geometry, parameters, &question->notation, &accesses->tile, error))
+        return false;
+    const uint64_t width = parameter_or(parameters, WIDTH, accesses->tile.element_bytes);
     /* The example must be one that can be predicted. */
     const bool only_loads =
         !parameters->given[TILE] &&
         !bank_rule_of(geometry, instruction_of_choice(OP_STORE), WORD_BYTES).known;
-    const char *shape =
-        parameter_text_or(parameters, TILE, geometry->warp > 32 ? "64x64" : "32x32");
     const char *list = parameter_text_or(
         parameters, ACCESS, only_loads ? "load:row,load:column" : "store:row,load:column");
-    struct accesses *accesses = &traffic->accesses;
-    return tile_parse(shape, (uint32_t)element, geometry->shared_bytes, &accesses->tile, error) &&
-           read_layout(parameters, &accesses->tile, &traffic->layout, error) &&
+    return read_layout(parameters, &question->notation, &accesses->tile, &traffic->layout, error) &&
            accesses_parse(accesses, geometry, list, (uint32_t)width, error) &&
            accesses_check_vectors(accesses, &traffic->layout, error);
 }
@@ -111,9 +136,9 @@ static bool read_question(const struct geometry *geometry, struct parameters *pa
     if (!question->has_tile)
         return read_index(geometry, parameters, question, error);
     struct traffic *given = &question->variants[PROVOKED];
-    if (!read_tile(geometry, parameters, given, error))
+    if (!read_tile(geometry, parameters, question, error))
         return false;
-    question->proposals = found ? *found : search_layouts(&given->accesses);
+    question->proposals = found ? *found : search_layouts(&given->accesses, has_tma(geometry));
     const struct candidate own = candidate_of(&given->accesses, &given->layout);
     question->improves = is_cheaper(&question->proposals.best, &own);
     question->variants[CONTROL] = *given;
@@ -162,6 +187,11 @@ double framing_requests(const struct plan *plan, const struct question *question
 {
     const uint64_t each_way = question_words(question) / plan->geometry->warp;
     return (double)(plan->parameters.value[BLOCKS] * 2 * each_way);
+}
+
+bool has_tma(const struct geometry *geometry)
+{
+    return geometry->features & FEATURE_BIT(FEATURE_BULK_COPY);
 }
 
 bool knows_all_groups(const struct accesses *accesses)

@@ -2,6 +2,7 @@
 #ifndef GPUGAUGE_BENCH_SHARED_LAYOUT_QUESTION_H
 #define GPUGAUGE_BENCH_SHARED_LAYOUT_QUESTION_H
 
+#include "notation.h"
 #include "plan/plan.h"
 #include "search.h"
 
@@ -14,6 +15,7 @@ struct question {
         struct accesses accesses;
         struct layout layout;
     } variants[VARIANTS];
+    struct notation notation;   /* of the given layout */
     struct proposals proposals; /* for a tile */
     bool improves;              /* the control has the best proposal, not the given layout */
 };
@@ -37,6 +39,7 @@ double repeats_of_request(const struct plan *plan);
 /* The requests with which a launch fills shared memory and reads it back, free of conflicts. */
 double framing_requests(const struct plan *plan, const struct question *question);
 
+bool has_tma(const struct geometry *geometry);
 bool knows_all_groups(const struct accesses *accesses);
 /* Summed over all accesses. */
 struct cost traffic_cost(const struct accesses *accesses, const struct layout *layout);

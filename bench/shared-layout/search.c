@@ -1,6 +1,7 @@
 #include "search.h"
 
 #include "base/arithmetic.h"
+#include "tma.h"
 
 /* A swizzle changes some run of the 8 bits below a row of banks, at one of fewer than 24 shifts. */
 enum { MAX_SWIZZLES = 8 * 9 / 2 * 24 };
@@ -92,7 +93,21 @@ static size_t list_swizzles(const struct tile *tile, uint32_t vector, uint32_t b
     return count;
 }
 
-struct proposals search_layouts(const struct accesses *accesses)
+/* The widest boxes come first, since they need the fewest copies. None reaches past the tile. */
+static void search_boxes(const struct accesses *accesses, struct candidate *best)
+{
+    const struct tile *tile = &accesses->tile;
+    for (uint32_t cols = TMA_MOST_BOX; cols > 0; cols--) {
+        const uint32_t bytes = cols * tile->element_bytes;
+        if (tile->cols % cols != 0 || bytes % TMA_CHUNK_BYTES != 0)
+            continue;
+        for (enum tma_mode mode = TMA_NONE; mode <= TMA_128B; mode++)
+            if (mode == TMA_NONE || tma_facts[mode].span == bytes)
+                consider(accesses, tma_layout(tile, mode, cols), NO_CANDIDATE, best);
+    }
+}
+
+struct proposals search_layouts(const struct accesses *accesses, bool with_tma)
 {
     const struct tile *tile = &accesses->tile;
     /* In elements. A padding of a whole row of banks would change nothing. */
@@ -109,7 +124,7 @@ struct proposals search_layouts(const struct accesses *accesses)
     /* Most layouts show a conflict at once. So it is much quicker to look first for one that has
      * none, and to count the conflicts of the others only if that fails. */
     static const uint32_t limits[] = {0, NO_CANDIDATE};
-    struct proposals found = {.padded.conflicts = NO_CANDIDATE};
+    struct proposals found = {.padded.conflicts = NO_CANDIDATE, .tma.conflicts = NO_CANDIDATE};
     for (size_t round = 0; round < COUNT_OF(limits); round++)
         for (uint32_t pitch = tight; pitch < tight + bank_row; pitch += vector)
             consider(accesses, layout_of(tile, pitch, no_swizzle, no_swizzle), limits[round],
@@ -131,5 +146,9 @@ struct proposals search_layouts(const struct accesses *accesses)
         for (uint32_t pitch = tight + vector; pitch < tight + bank_row; pitch += vector)
             consider(accesses, layout_of(tile, pitch, swizzles[i], no_swizzle), 0, &found.best);
     }
+    if (with_tma)
+        search_boxes(accesses, &found.tma);
+    if (is_cheaper(&found.tma, &found.best))
+        found.best = found.tma;
     return found;
 }

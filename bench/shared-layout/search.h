@@ -27,9 +27,10 @@ bool is_cheaper(const struct candidate *candidate, const struct candidate *other
 /* Each is one-to-one, fits shared memory and keeps the accesses' vectors whole. */
 struct proposals {
     struct candidate padded; /* the cheapest without a swizzle */
+    struct candidate tma;    /* the cheapest that TMA can write */
     struct candidate best;
 };
 
-struct proposals search_layouts(const struct accesses *accesses);
+struct proposals search_layouts(const struct accesses *accesses, bool with_tma);
 
 #endif

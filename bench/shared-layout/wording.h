@@ -2,6 +2,7 @@
 #ifndef GPUGAUGE_BENCH_SHARED_LAYOUT_WORDING_H
 #define GPUGAUGE_BENCH_SHARED_LAYOUT_WORDING_H
 
+#include "device/device.h"
 #include "layout.h"
 
 struct wording {
@@ -12,5 +13,15 @@ struct wording {
 struct wording layout_name(const struct tile *tile, const struct layout *layout);
 /* The offset in `row` and `col`, which is valid both as C and for --layout. */
 struct wording layout_formula(const struct layout *layout);
+
+/* For CUDA or HIP, with T as the type of an element. */
+struct code {
+    struct wording declaration, element;
+    struct wording launch; /* empty unless the launch must ask for the memory */
+};
+
+struct code layout_code(const struct tile *tile, const struct layout *layout, enum vendor vendor);
+/* What the tensor map needs, for a layout that TMA writes. */
+struct wording layout_boxes(const struct tile *tile, const struct layout *layout);
 
 #endif

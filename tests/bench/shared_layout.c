@@ -80,6 +80,55 @@ START_TEST(a_tile_gets_a_better_layout_as_its_control)
 }
 END_TEST
 
+START_TEST(hoppers_standard_layout_has_no_conflicts)
+{
+    static const char *const lines[] = {
+        "--swizzle=Sw<3,4,3>osmem_ptr[16b](unset)o(_8,_64):(_64,_1)",
+        "--layout=Sw<3,4,3>osmem_ptr[16b](unset)o(_64,_8):(_1,_64) --tile=64x128",
+        "--swizzle=128B --element=2 --tile=64x128",
+        "--swizzle=64B --element=1",
+    };
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        char options[MESSAGE_SIZE];
+        TEXT_SET(options, "%s --access=ldmatrix", lines[i]);
+        run("sm_90", options);
+        ck_assert_double_eq(finding("ldmatrix", "passes")->value, 4);
+        assert_holds(finding("best layout", "choice")->text, "keep the given one");
+    }
+    assert_holds(finding("given layout", "shape")->text, "32 rows of 64");
+
+    run("sm_90", "--swizzle=3,4,3 --element=2 --tile=64x64 --access=ldmatrix");
+    ck_assert_double_eq(finding("ldmatrix", "passes")->value, 8);
+    assert_holds(finding("given layout", "doubt")->text, "--swizzle=128B");
+}
+END_TEST
+
+START_TEST(the_best_layout_for_tma_is_offered)
+{
+    run("sm_90", "--tile=256x128 --element=2 --access=ldmatrix");
+    ck_assert_str_eq(finding("best for TMA", "form")->text, "TMA's 128B swizzle");
+    ck_assert_double_eq(finding("best for TMA", "mean passes")->value, 4);
+    assert_holds(finding("TMA layout", "tensor map")->text,
+                 "SWIZZLE_128B, with boxes of 64 columns");
+    assert_holds(finding("TMA layout", "declaration")->text, "extern __shared__ __align__(1024)");
+    assert_holds(finding("TMA layout", "launch")->text, "<<<grid, block, 65536>>>");
+    ck_assert_str_eq(finding("TMA layout", "element")->text,
+                     "tile[col / 64 * 16384 + row * 64 + ((col % 64) ^ ((row & 7) << 3))]");
+
+    run("sm_90", "--tile=64x96 --element=2 --access=ldmatrix");
+    ck_assert_str_eq(finding("best for TMA", "form")->text, "TMA's 64B swizzle");
+    /* TMA moves 16 bytes as one, so a column of words meets only 8 banks. */
+    run("sm_90", "--tile=32x32 --access=column");
+    ck_assert_double_eq(finding("best for TMA", "mean passes")->value, 4);
+    run("sm_90", "--tile=32x33");
+    assert_holds(finding("TMA layout", "choice")->text, "multiple of 16 bytes");
+
+    const struct result *result = run("gfx942", "--tile=32x32");
+    for (size_t i = 0; i < result->finding_count; i++)
+        ck_assert(!strstr(result->findings[i].subject, "TMA"));
+}
+END_TEST
+
 START_TEST(the_counters_follow_from_the_passes)
 {
     plan_of(card(H100), "shared-layout --tile=64x64 --element=2 --pad=1 --rounds=100 --blocks=3");
@@ -125,6 +174,9 @@ START_TEST(bad_questions_are_refused)
         {"--op=store", "needs --index"},
         {"--element=6", "--element: 6"},
         {"--swizzle=3,3,3 --layout=col", "choose one"},
+        {"--swizzle=128B --pad=8", "leave out --pad"},
+        {"--swizzle=smem_ptr[16b](0)o(8,8):(8,1) --element=4", "elements of 2 bytes, not 4"},
+        {"--swizzle=Sw<3,4,3> --element=2", "on bytes or on elements?"},
         {"--tile=64", "rows and columns"},
         {"--tile=0x64", "no elements"},
         {"--tile=65536x65536", "do not fit"},
@@ -157,6 +209,8 @@ void shared_layout_tests(TCase *tests)
     tcase_add_test(tests, one_request_reports_its_passes);
     tcase_add_test(tests, the_picture_shows_who_meets_in_a_bank);
     tcase_add_test(tests, a_tile_gets_a_better_layout_as_its_control);
+    tcase_add_test(tests, hoppers_standard_layout_has_no_conflicts);
+    tcase_add_test(tests, the_best_layout_for_tma_is_offered);
     tcase_add_test(tests, the_counters_follow_from_the_passes);
     tcase_add_test(tests, what_no_source_gives_is_not_predicted);
     tcase_add_test(tests, bad_questions_are_refused);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "bench/shared-layout/given.h"
 #include "bench/shared-layout/search.h"
 #include "bench/shared-layout/wording.h"
 #include "planning.h"
@@ -45,9 +46,12 @@ static struct layout padded(uint32_t pad)
 
 static struct layout swizzled(const char *text)
 {
-    struct swizzle swizzle;
-    ck_assert_msg(swizzle_parse(text, &swizzle, &error), "%s", error.message);
-    return layout_of(&accesses.tile, accesses.tile.cols, swizzle, none);
+    struct notation notation;
+    struct layout layout;
+    ck_assert_msg(notation_parse("swizzle", text, &notation, &error) &&
+                      given_layout(&notation, &accesses.tile, 0, &layout, &error),
+                  "%s", error.message);
+    return layout;
 }
 
 static struct layout written(const char *text)
@@ -143,7 +147,7 @@ START_TEST(halves_need_a_padding_of_two)
     ck_assert_double_eq(passes(1, written("row * 64 + (col ^ row)")), 2);
     ck_assert_double_eq(passes(1, padded(2)), 1);
 
-    const struct proposals found = search_layouts(&accesses);
+    const struct proposals found = search_layouts(&accesses, false);
     ck_assert(found.padded.conflicts == 0 && found.padded.layout.pitch == 66);
     ck_assert(found.best.conflicts == 0 && found.best.layout.elements == 64 * 64);
     ck_assert_str_eq(layout_name(&accesses.tile, &found.best.layout).text, "Swizzle<5,1,5>");
@@ -199,7 +203,7 @@ END_TEST
 
 static void assert_best(const char *name, uint32_t pad)
 {
-    const struct proposals found = search_layouts(&accesses);
+    const struct proposals found = search_layouts(&accesses, false);
     ck_assert_uint_eq(found.best.conflicts, 0);
     ck_assert_str_eq(layout_name(&accesses.tile, &found.best.layout).text, name);
     ck_assert_uint_eq(found.padded.layout.pitch - accesses.tile.cols, pad);
@@ -245,7 +249,7 @@ START_TEST(proposals_for_gfx950_suit_the_banks_of_stores_and_of_loads)
         {"64x16", "store [lane % 16][lane / 16 * 4] 8, load row 8"},
     };
     ck_assert(read_accesses("gfx950", cases[_i][0], 2, cases[_i][1]));
-    const struct proposals found = search_layouts(&accesses);
+    const struct proposals found = search_layouts(&accesses, false);
     assert_spread(&found.best.layout, 0, 16);
     assert_spread(&found.best.layout, 1, 32);
 }
@@ -267,8 +271,9 @@ START_TEST(a_swizzle_is_cutes)
     ck_assert_uint_eq(swizzled("1,1,1").elements, 7);
 
     static const char *const bad[] = {"", "3", "3,3,2", "3,3,3,3", "<3,3,3", "9,9,9", "-1,3,3"};
+    struct notation notation;
     for (size_t i = 0; i < COUNT_OF(bad); i++)
-        ck_assert_msg(!swizzle_parse(bad[i], &layout.swizzles[0], &error), "%s", bad[i]);
+        ck_assert_msg(!notation_parse("swizzle", bad[i], &notation, &error), "%s", bad[i]);
 }
 END_TEST
 
@@ -329,6 +334,20 @@ START_TEST(bad_accesses_are_refused)
 END_TEST
 
 /* The printed formula is read back as a user's layout, which must be one-to-one. */
+static void assert_sound_as_printed(const struct candidate *found)
+{
+    const struct layout again = written(layout_formula(&found->layout).text);
+    ck_assert(accesses_check_vectors(&accesses, &again, &error));
+    ck_assert_uint_le(again.elements, found->layout.elements);
+    ck_assert_uint_eq(candidate_of(&accesses, &again).conflicts, found->conflicts);
+    for (uint32_t i = 0; i < accesses.tile.rows * accesses.tile.cols; i++) {
+        const struct position place = {i / accesses.tile.cols, i % accesses.tile.cols};
+        if (again.table[i] != layout_offset(&accesses.tile, &found->layout, place))
+            ck_abort_msg("%s differs at element %u", layout_formula(&found->layout).text, i);
+    }
+    free(again.table);
+}
+
 START_TEST(any_proposal_is_sound_and_is_what_its_formula_says)
 {
     static const char *const architectures[] = {"sm_90", "gfx942", "gfx950"};
@@ -342,20 +361,16 @@ START_TEST(any_proposal_is_sound_and_is_what_its_formula_says)
              (int)random_below(&state, 8), 1 + (int)random_below(&state, 8));
     ck_assert(read_accesses(architectures[_i % 3], shape, element_bytes, text));
 
-    const struct proposals found = search_layouts(&accesses);
+    const struct proposals found = search_layouts(&accesses, true);
     const struct layout plain = padded(0);
     ck_assert_uint_le(found.best.conflicts, found.padded.conflicts);
     ck_assert_uint_le(found.padded.conflicts, candidate_of(&accesses, &plain).conflicts);
-    const struct layout again = written(layout_formula(&found.best.layout).text);
-    ck_assert(accesses_check_vectors(&accesses, &again, &error));
-    ck_assert_uint_le(again.elements, found.best.layout.elements);
-    ck_assert_uint_eq(candidate_of(&accesses, &again).conflicts, found.best.conflicts);
-    for (uint32_t i = 0; i < accesses.tile.rows * accesses.tile.cols; i++) {
-        const struct position place = {i / accesses.tile.cols, i % accesses.tile.cols};
-        if (again.table[i] != layout_offset(&accesses.tile, &found.best.layout, place))
-            ck_abort_msg("%s differs at element %u", layout_formula(&found.best.layout).text, i);
-    }
-    free(again.table);
+    ck_assert_uint_le(found.best.conflicts, found.tma.conflicts);
+    assert_sound_as_printed(&found.best);
+    const bool fits_tma = accesses.tile.cols * element_bytes % 16 == 0;
+    ck_assert(fits_tma == (found.tma.conflicts != NO_CANDIDATE));
+    if (fits_tma)
+        assert_sound_as_printed(&found.tma);
 }
 END_TEST
 

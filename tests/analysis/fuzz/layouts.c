@@ -1,4 +1,5 @@
 /* libFuzzer: a text as each option of bench-shared-layout that holds expressions or a shape. */
+#include "bench/shared-layout/given.h"
 #include "bench/shared-layout/search.h"
 #include "device/architecture.h"
 #include "fuzz.h"
@@ -50,10 +51,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (taken(layout_parse(&tile, tile.cols, input.text, &layout, &error)))
         serve_all(&fixed, &layout);
     free(layout.table);
-    struct swizzle swizzle;
-    if (taken(swizzle_parse(input.text, &swizzle, &error))) {
-        layout = layout_of(&tile, tile.cols, swizzle, none);
-        serve_all(&fixed, &layout);
+    struct notation notation;
+    if (taken(notation_parse("swizzle", input.text, &notation, &error))) {
+        if (taken(given_layout(&notation, &tile, 0, &layout, &error)))
+            serve_all(&fixed, &layout);
+        free(layout.table);
     }
     struct tile shape;
     if (taken(tile_parse(input.text, 2, 2048, &shape, &error)))

@@ -27,7 +27,9 @@ for value in 1,2,32 16KiB..1.5GB:x1.5 0..64:4 all,cg 2.5% %h-%d-%%.json; do
     printf %s "$value" >"corpus/options/$value"
 done
 for value in 'lane & 1 ? ~lane % 7u : 0x3 << lane % 2' 'row * 16 + (col ^ (row & 7) << 1)' 8x16 \
-    'store row 16, ldmatrix; [lane % 8][2 * i] 4 i<8' 'cute::Swizzle<2,1,-3>{}'; do
+    'store row 16, ldmatrix; [lane % 8][2 * i] 4 i<8' 'cute::Swizzle<2,1,-3>{}' 32B \
+    'Sw<1,4,3> o smem_ptr[16b](unset) o ((_4,_2),_16):((_16,_64),_1)' 'S<1,4,3> o 8 o (4,8):(8,1) bytes' \
+    'tensor<ptr<f16, smem, align<16>, S<1,4,3>> o ((8,8),1,2):((16,1),0,8)>'; do
     printf %s "$value" >"corpus/layouts/$value"
 done
 
