@@ -36,9 +36,10 @@ static uint64_t warps_per_block(const struct plan *plan)
     return plan->parameters.value[BLOCK] / plan->geometry->warp;
 }
 
-static uint64_t lanes_together(const struct plan *plan)
+static uint64_t lanes_together(const struct plan *plan, bool stores)
 {
-    return smaller(plan->geometry->lanes_together[plan->parameters.value[WIDTH] / 8],
+    const uint64_t *value = plan->parameters.value;
+    return smaller(lanes_served_together(plan->geometry, stores, (uint32_t)value[WIDTH]),
                    plan->geometry->warp);
 }
 
@@ -53,11 +54,12 @@ static uint64_t greatest_common_divisor(uint64_t a, uint64_t b)
 }
 
 /* Lanes that are served together spread over this many groups of banks, and queue in each. */
-static uint64_t conflict_degree(const struct plan *plan, uint64_t stride)
+static uint64_t conflict_degree(const struct plan *plan, bool stores, uint64_t stride)
 {
-    const uint64_t slots = plan->geometry->banks / (plan->parameters.value[WIDTH] / WORD_BYTES);
+    const uint64_t *value = plan->parameters.value;
+    const uint64_t slots = banks_seen(plan->geometry, stores) / (value[WIDTH] / WORD_BYTES);
     const uint64_t slots_used = slots / greatest_common_divisor(slots, stride);
-    return stride == 0 ? 1 : divide_up(lanes_together(plan), slots_used);
+    return stride == 0 ? 1 : divide_up(lanes_together(plan, stores), slots_used);
 }
 
 /* A storing thread's element: warps lie side by side until they have filled the stride. */
@@ -93,6 +95,12 @@ static bool knows_lane_groups(const struct plan *plan)
                                      (value[OP] == LOAD && value[WIDTH] == WORD_BYTES));
 }
 
+static uint64_t conflicts_of_request(const struct plan *plan, bool stores, uint64_t stride)
+{
+    const uint64_t groups = plan->geometry->warp / lanes_together(plan, stores);
+    return groups * (conflict_degree(plan, stores, stride) - 1);
+}
+
 static void predict(const struct plan *plan, struct variant *variant, uint64_t stride)
 {
     const uint64_t *value = plan->parameters.value;
@@ -101,9 +109,12 @@ static void predict(const struct plan *plan, struct variant *variant, uint64_t s
     /* A storing thread reads its element back; a loading block first fills its memory. */
     const uint64_t strided = warps_per_block(plan) * (value[ROUNDS] * ACCESSES_PER_ROUND + stores);
     const uint64_t filling = stores ? 0 : elements_of(plan, stride) / warp;
-    const uint64_t groups = warp / lanes_together(plan);
+    const uint64_t groups = warp / lanes_together(plan, stores);
     const double passes = (double)value[BLOCKS] * (double)(strided * groups);
-    const double conflicts = passes * (double)(conflict_degree(plan, stride) - 1);
+    const double conflicts =
+        (double)(value[BLOCKS] * warps_per_block(plan)) *
+        (double)(value[ROUNDS] * ACCESSES_PER_ROUND * conflicts_of_request(plan, stores, stride) +
+                 (stores ? conflicts_of_request(plan, false, stride) : 0));
     predict_count(variant, COUNTER_SHARED_REQUESTS,
                   (double)value[BLOCKS] * (double)(strided + filling), 0);
     if (!knows_lane_groups(plan)) {
@@ -171,7 +182,7 @@ static bool make_plan(struct plan *plan, struct error *error)
                     format_bytes(geometry->shared_bytes).text);
 
     plan->headline = METRIC_BYTES_PER_CYCLE;
-    const uint64_t degree = conflict_degree(plan, stride);
+    const uint64_t degree = conflict_degree(plan, parameters->value[OP] == STORE, stride);
     TEXT_SET(plan->provoked_text, "A stride of %" PRIu64, stride);
     if (knows_lane_groups(plan) && degree > 1)
         TEXT_APPEND(plan->provoked_text, ", which queues %" PRIu64 " lanes at one bank,", degree);

@@ -7,9 +7,6 @@
 
 #define LANES(first, last) ((UINT64_C(2) << (last) % MOST_LANES) - (UINT64_C(1) << (first)))
 
-/* Only loads use all 64 banks of gfx950. */
-enum { MOST_STORE_BANKS = 32 };
-
 struct published_group {
     const char *architecture;
     enum shared_op op;
@@ -48,9 +45,7 @@ struct bank_rule bank_rule_of(const struct geometry *geometry, struct instructio
         .slot_bytes = (uint32_t)larger(width, WORD_BYTES),
         .merges_pairs = nvidia && op == OP_LOAD && width > WORD_BYTES,
     };
-    const uint32_t banks =
-        op == OP_STORE ? (uint32_t)smaller(geometry->banks, MOST_STORE_BANKS) : geometry->banks;
-    rule.slots = banks * WORD_BYTES / rule.slot_bytes;
+    rule.slots = banks_seen(geometry, op == OP_STORE) * WORD_BYTES / rule.slot_bytes;
     rule.first_group = LANES(0, smaller(rule.slots, rule.lanes) - 1);
     for (size_t i = 0; i < COUNT_OF(published_groups); i++) {
         const struct published_group *group = &published_groups[i];

@@ -75,6 +75,18 @@ struct geometry {
     uint64_t sample_cycles;
 };
 
+/* Only loads use all 64 banks of gfx950. Stores see 32, and are served in groups half as large. */
+static inline uint32_t banks_seen(const struct geometry *geometry, bool by_stores)
+{
+    return by_stores && geometry->banks > 32 ? 32 : geometry->banks;
+}
+
+static inline uint32_t lanes_served_together(const struct geometry *geometry, bool stores,
+                                             uint32_t width)
+{
+    return geometry->lanes_together[width / 8] * banks_seen(geometry, stores) / geometry->banks;
+}
+
 /* A string that is not known is empty. */
 struct device {
     char backend[16];

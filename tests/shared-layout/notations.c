@@ -100,13 +100,16 @@ START_TEST(units_starts_and_panels_count)
 {
     const struct position place = {5, 0};
     static const char *const on_elements[] = {"3,4,3", "Swizzle<3,4,3>", "Sw<3,4,3> elements",
-                                              "Sw<3,4,3> o _0 o " ATOM};
+                                              "Sw<3,4,3> o _0 o (_8,_64):(_64,_1)"};
     for (size_t i = 0; i < COUNT_OF(on_elements); i++)
         assert_offset(on_elements[i], "8x64", 2, place, 5 * 64 + 2 * 16);
     assert_offset("Sw<3,4,3>", "8x128", 1, place, 5 * 128 + 5 * 16);
     assert_offset("Sw<3,4,3>_smem_ptr[16b](0x480) o " ATOM, NULL, 2, place, 6 * 64 + 6 * 8);
     assert_offset("Sw<3,3,3> o 1088 o " ATOM, NULL, 2, place, 6 * 64 + 6 * 8);
     assert_offset("(8,64):(72,1)", NULL, 2, place, 5 * 72);
+    assert_offset(
+        "tensor<ptr<f8E4M3FN, smem, S<3,4,3>> o ((8,32),1,(4,2),2):((128,1),0,(32,1024),2048)>",
+        NULL, 1, (struct position){5, 128 + 33}, 1024 + 5 * 128 + 7 * 16 + 1);
     assert_offset("none", "8x40", 2, place, 5 * 40);
     assert_offset("32B", "8x32", 1, place, 5 * 32 + 16);
     assert_offset("128B_ATOM_32B", "8x32", 4, place, 5 * 32 + 8);

@@ -5,7 +5,7 @@
 #include "base/arithmetic.h"
 #include "kernel/abi.h"
 
-enum { MAX_BANKS = 64, MAX_GROUPS = 16, MAX_STORE_BANKS = 32 };
+enum { MAX_BANKS = 64, MAX_GROUPS = 16 };
 
 /* Where 16-byte loads do not serve neighbours together: the group of each four lanes in 32. */
 static const struct {
@@ -45,13 +45,6 @@ static bool loads_in_pairs(const struct geometry *geometry, const struct request
     return side_by_side || crosswise;
 }
 
-/* On gfx950, stores see half of the banks, and so are served in groups of half the size. */
-static uint32_t banks_of(const struct geometry *geometry, const struct access *access)
-{
-    return access->kind == SHARED_STORE ? (uint32_t)smaller(geometry->banks, MAX_STORE_BANKS)
-                                        : geometry->banks;
-}
-
 /* A bank serves one word a pass: to all lanes that load or store it, but to one atomic. */
 static uint32_t passes_of_group(const struct geometry *geometry, const struct request *request,
                                 uint64_t members)
@@ -59,7 +52,7 @@ static uint32_t passes_of_group(const struct geometry *geometry, const struct re
     uint64_t served[MAX_LANES];
     size_t count = 0;
     uint32_t load_of_bank[MAX_BANKS] = {0};
-    const uint32_t banks = banks_of(geometry, request->first);
+    const uint32_t banks = banks_seen(geometry, request->first->kind == SHARED_STORE);
     uint32_t passes = 0;
     for (; members != 0; members &= members - 1) {
         const struct access *access = request->lanes[__builtin_ctzll(members)];
@@ -79,9 +72,9 @@ static uint32_t passes_of_group(const struct geometry *geometry, const struct re
 struct bank_passes banks_serve(const struct geometry *geometry, const struct request *request)
 {
     const uint8_t *interleaving = interleaving_of(geometry, request->first);
-    const uint32_t neighbours = (geometry->lanes_together[request->first->width / 8] *
-                                 banks_of(geometry, request->first) / geometry->banks)
-                                << loads_in_pairs(geometry, request);
+    const uint32_t neighbours =
+        lanes_served_together(geometry, request->first->kind == SHARED_STORE, request->first->width)
+        << loads_in_pairs(geometry, request);
     uint64_t members[MAX_GROUPS] = {0}; /* a bit for each lane */
     for (uint32_t lane = 0; lane < geometry->warp; lane++) {
         const uint32_t group =
