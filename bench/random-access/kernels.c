@@ -3,35 +3,47 @@
 #include "args.h"
 #include "kernel/kernel.h"
 
-DEVICE uint64_t own_access(struct random_args args, uint32_t i)
-{
-    const uint64_t block = wrapped(block_index(), args.blocks_per_pass);
-    return (block * ACCESSES_PER_THREAD + i) * block_threads() + thread_index();
-}
+/* What one thread does. A pass is whole warps, so the lanes of a warp do equally many accesses. */
+struct share {
+    uint64_t access[ACCESSES_PER_THREAD]; /* its number in the pass */
+    uint64_t element[ACCESSES_PER_THREAD];
+    bool is_in_pass[ACCESSES_PER_THREAD];
+};
 
-/* Neighbouring lanes take neighbouring elements of a row. */
-DEVICE uint64_t element_of(struct random_args args, uint64_t access, const bool scattered)
+DEVICE struct share own_share(struct random_args args, const bool scattered)
 {
-    const uint64_t row = access >> args.row_shift;
-    return scattered ? access + ((shuffled(args.places, row) - row) << args.row_shift) : access;
+    const uint64_t block_start = wrapped(block_index(), args.blocks_per_pass) * block_threads();
+    const uint64_t thread = block_start + thread_index();
+    const bool has_places = scattered && thread * ACCESSES_PER_THREAD < args.accesses;
+    uint64_t place = has_places ? place_in_first_part(args, thread) : 0;
+    struct share share;
+    UNROLL
+    for (uint32_t i = 0; i < ACCESSES_PER_THREAD; i++) {
+        const uint64_t in_order =
+            block_start * ACCESSES_PER_THREAD + thread_index() + (uint64_t)i * block_threads();
+        share.access[i] = scattered ? thread * ACCESSES_PER_THREAD + i : in_order;
+        share.element[i] = scattered ? i * args.part_elements + place : in_order;
+        share.is_in_pass[i] = scattered ? has_places : in_order < args.accesses;
+        place = place_in_next_part(args, place);
+    }
+    return share;
 }
 
 DEVICE void access_words(struct memory memory, struct random_args args,
                          const enum operation operation, const bool scattered)
 {
     uint32_t *table = (uint32_t *)memory.buffer[0];
-    const uint64_t first = own_access(args, 0);
+    const struct share share = own_share(args, scattered);
     uint32_t found[ACCESSES_PER_THREAD] = {0};
     UNROLL
     for (uint32_t i = 0; i < ACCESSES_PER_THREAD; i++) {
-        const uint64_t access = first + (uint64_t)i * block_threads();
-        if (access >= args.accesses)
+        if (!share.is_in_pass[i])
             continue;
-        uint32_t *word = &table[element_of(args, access, scattered)];
+        uint32_t *word = &table[share.element[i]];
         if (operation == OPERATION_UPDATE)
-            atomic_add(word, update_value(args.key, access));
+            atomic_add(word, update_value(args.key, share.access[i]));
         else if (operation == OPERATION_WRITE)
-            store_word(word, update_value(args.key, access));
+            store_word(word, update_value(args.key, share.access[i]));
         else
             found[i] = load_word(word, LOAD_BYPASS_L1);
     }
@@ -40,7 +52,7 @@ DEVICE void access_words(struct memory memory, struct random_args args,
     uint64_t checksum = 0;
     UNROLL
     for (uint32_t i = 0; i < ACCESSES_PER_THREAD; i++)
-        checksum += weighted(found[i], first + (uint64_t)i * block_threads());
+        checksum += weighted(found[i], share.access[i]);
     report_checksum(memory, checksum);
 }
 
@@ -49,16 +61,15 @@ DEVICE void access_vectors(struct memory memory, struct random_args args,
                            const enum operation operation, const bool scattered)
 {
     struct vector *table = (struct vector *)memory.buffer[0];
-    const uint64_t first = own_access(args, 0);
+    const struct share share = own_share(args, scattered);
     struct vector found[ACCESSES_PER_THREAD] = {{0, 0, 0, 0}};
     UNROLL
     for (uint32_t i = 0; i < ACCESSES_PER_THREAD; i++) {
-        const uint64_t access = first + (uint64_t)i * block_threads();
-        if (access >= args.accesses)
+        if (!share.is_in_pass[i])
             continue;
-        struct vector *vector = &table[element_of(args, access, scattered)];
+        struct vector *vector = &table[share.element[i]];
         if (operation == OPERATION_WRITE)
-            store_vector(vector, update_vector(args.key, access));
+            store_vector(vector, update_vector(args.key, share.access[i]));
         else
             found[i] = load_vector(vector, LOAD_PLAIN);
     }
@@ -67,7 +78,7 @@ DEVICE void access_vectors(struct memory memory, struct random_args args,
     uint64_t checksum = 0;
     UNROLL
     for (uint32_t i = 0; i < ACCESSES_PER_THREAD; i++)
-        checksum += weighted(fold(found[i]), first + (uint64_t)i * block_threads());
+        checksum += weighted(fold(found[i]), share.access[i]);
     report_checksum(memory, checksum);
 }
 

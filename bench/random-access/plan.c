@@ -18,9 +18,9 @@ static const struct option_spec options[] = {
     [OP] = CHOICE_OPTION("op", ops,
                          "The access; an update is an atomic addition to each word (default: "
                          "update; read with --width)"),
-    [WIDTH] = RANGE_OPTION("width", OPTION_SIZE, WORD_BYTES, 4 * KIB,
-                           "Bytes in each row of the table, a power of two (default: 4)"),
-    [ACCESSES] = RANGE_OPTION("accesses", OPTION_AMOUNT, 32, TIB,
+    [WIDTH] = RANGE_OPTION("width", OPTION_SIZE, WORD_BYTES, 64 * KIB,
+                           "Bytes in each row of the table: 4, 8 or a multiple of 16 (default: 4)"),
+    [ACCESSES] = RANGE_OPTION("accesses", OPTION_AMOUNT, ACCESSES_PER_THREAD, TIB,
                               "Rows that one pass touches (default: all, or in a large table "
                               "enough to fill the caches 16 times or more)"),
     [PASSES] = RANGE_OPTION("passes", OPTION_NUMBER, 1, MIB,
@@ -47,11 +47,33 @@ static struct random_args args_of(const struct plan *plan)
 {
     const uint64_t *value = plan->parameters.value;
     const uint64_t elements = width_of(plan) / element_bytes(plan);
-    return (struct random_args){.places =
-                                    shuffle_of(value[SIZE] / width_of(plan), plan_key(plan, 1)),
+    const uint64_t part_rows = value[SIZE] / width_of(plan) / ACCESSES_PER_THREAD;
+    return (struct random_args){.places = shuffle_of(part_rows, plan_key(plan, 1)),
                                 .accesses = value[ACCESSES] * elements,
-                                .row_shift = (uint32_t)__builtin_ctzll(elements),
+                                .part_elements = part_rows * elements,
+                                .distance = plan_key(plan, 3) % part_rows * elements,
+                                .row_reciprocal = UINT64_MAX / elements,
+                                .row_elements = (uint32_t)elements,
                                 .key = (uint32_t)plan_key(plan, 2)};
+}
+
+/* The largest power of two up to `most` that divides the value. */
+static uint64_t alignment_of(uint64_t value, uint64_t most)
+{
+    return smaller(UINT64_C(1) << __builtin_ctzll(value), most);
+}
+
+/* The fewest rows that keep whole warps busy. */
+static uint64_t rows_together(const struct plan *plan)
+{
+    const uint64_t warp = plan->geometry->warp;
+    return ACCESSES_PER_THREAD * warp / alignment_of(width_of(plan) / element_bytes(plan), warp);
+}
+
+/* The sectors or lines that a row touches, where it starts as late in one as a row can. */
+static uint64_t most_touched(uint64_t width, uint64_t unit)
+{
+    return divide_up(unit - alignment_of(width, unit) + width, unit);
 }
 
 static void predict_sectors(const struct plan *plan, struct variant *variant, bool scattered)
@@ -61,17 +83,29 @@ static void predict_sectors(const struct plan *plan, struct variant *variant, bo
     const struct geometry *geometry = plan->geometry;
     const uint64_t *value = plan->parameters.value;
     const enum counter counter = counters[value[OP]];
+    const uint64_t width = width_of(plan);
+    const uint64_t sector = geometry->sector_bytes;
     const double request_bytes = (double)(geometry->warp * element_bytes(plan));
-    if (!scattered || width_of(plan) >= geometry->sector_bytes) {
-        predict_count(variant, counter, request_bytes / geometry->sector_bytes, 1e-6);
+    const double packed = request_bytes / (double)sector;
+    if (!scattered || width % sector == 0) {
+        predict_count(variant, counter, packed, 1e-6);
         return;
     }
     /* By chance two rows share a sector; four times the expected number is ample. */
-    const double rows = request_bytes / (double)width_of(plan);
-    const double shared = 2 * rows * rows * geometry->sector_bytes / (double)value[SIZE];
-    if (value[ACCESSES] >= 64 * KIB)
-        predict_count(variant, counter, rows, shared + rows / 1000);
-    else
+    const double rows = request_bytes / (double)width;
+    const double part = (double)value[SIZE] / ACCESSES_PER_THREAD;
+    const double shared = 2 * rows * rows * (double)sector / part + rows / 1000;
+    const bool chance_evens_out = value[ACCESSES] >= 64 * KIB;
+    if (width % VECTOR_BYTES == 0 && width > VECTOR_BYTES) {
+        /* A GPU may serve a request in parts of a line's bytes, and a part may end in a sector. */
+        const double cuts = request_bytes / geometry->line_bytes;
+        predict_range(variant, counter,
+                      chance_evens_out ? rows * (double)divide_up(width, sector) - shared : packed,
+                      rows * (double)most_touched(width, sector) + cuts);
+    } else if (chance_evens_out) {
+        predict_count(variant, counter, rows, shared);
+    }
+    if (!chance_evens_out && width < sector)
         variant->unproven = "so few accesses may share sectors by chance; try more --accesses";
 }
 
@@ -82,7 +116,9 @@ static void predict_dram(const struct plan *plan, struct variant *variant, bool 
     const double accesses = (double)value[ACCESSES] * (double)value[PASSES];
     const double background = dram_background_bytes(geometry);
     const uint64_t width = width_of(plan);
-    const uint64_t fetched = scattered ? larger(width, geometry->sector_bytes) : width;
+    const uint64_t fetched =
+        scattered ? divide_up(width, geometry->sector_bytes) * geometry->sector_bytes : width;
+    const uint64_t lines = most_touched(width, geometry->line_bytes);
     if (value[OP] == OPERATION_WRITE ||
         !exceeds_caches(geometry, smaller(value[ACCESSES] * fetched, value[SIZE])))
         return;
@@ -93,7 +129,7 @@ static void predict_dram(const struct plan *plan, struct variant *variant, bool 
     const double missing = 1 - 2 * (double)geometry->last_level_bytes / (double)value[SIZE];
     if (scattered)
         predict_range(variant, COUNTER_DRAM_READ_BYTES, bytes * missing,
-                      accesses * (double)larger(width, geometry->line_bytes) * 1.01 + background);
+                      accesses * (double)(lines * geometry->line_bytes) * 1.01 + background);
     else
         predict_count(variant, COUNTER_DRAM_READ_BYTES, bytes, fmax(bytes / 50, background));
 }
@@ -140,9 +176,13 @@ static bool make_plan(struct plan *plan, struct error *error)
     const struct geometry *geometry = plan->geometry;
     struct parameters *parameters = &plan->parameters;
     const bool has_rows = parameters->given[WIDTH];
-    if (has_rows)
-        parameter_use(parameters, WIDTH, power_of_two_below(parameters->value[WIDTH]));
-    const uint64_t width = width_of(plan);
+    const uint64_t width = has_rows ? parameter_or(parameters, WIDTH, 0) : WORD_BYTES;
+    if (width % VECTOR_BYTES != 0 && VECTOR_BYTES % width != 0)
+        return FAIL(
+            error, EXIT_USAGE,
+            "--width: a row has 4 bytes, 8, or a multiple of 16; the next after %s is %s",
+            format_count(width).text,
+            format_count(width < 8 ? 8 : divide_up(width, VECTOR_BYTES) * VECTOR_BYTES).text);
     const uint64_t operation =
         parameter_or(parameters, OP, has_rows ? OPERATION_READ : OPERATION_UPDATE);
     /* Wide rows go by so fast that the start of the launch would show. */
@@ -153,10 +193,10 @@ static bool make_plan(struct plan *plan, struct error *error)
     uint64_t size = 0;
     uint64_t accesses = 0;
     if (!plan_block(plan, BLOCK, 256, &block, error) ||
-        !plan_multiple(plan, options, SIZE, plan_dram_bytes(plan, 64, 2), geometry->warp * width,
-                       &size, error) ||
+        !plan_multiple(plan, options, SIZE, plan_dram_bytes(plan, 64, 2),
+                       rows_together(plan) * width, &size, error) ||
         !plan_multiple(plan, options, ACCESSES, smaller(size / width, usual_accesses),
-                       geometry->warp, &accesses, error))
+                       rows_together(plan), &accesses, error))
         return false;
     char rows[32] = "words";
     if (has_rows)
@@ -182,73 +222,92 @@ static bool make_plan(struct plan *plan, struct error *error)
 }
 
 struct pass {
-    struct shuffle places;
+    struct random_args args;
     uint64_t table_key;
-    uint32_t value_key;
-    uint32_t row_shift;
-    bool scattered, reads, has_vectors;
+    bool reads, has_vectors;
 };
 
 /* The table's checksum is linear in its words, so each update adds a term of its own. */
-static uint64_t term_of(const struct pass *pass, uint64_t access, uint64_t word)
+static uint64_t term_of(const struct pass *pass, uint64_t access, uint64_t element)
 {
-    return pass->reads ? weighted(data_word(pass->table_key, word), access)
-                       : weighted_word(update_value(pass->value_key, access), word);
+    if (pass->has_vectors)
+        return pass->reads ? weighted(fold(data_vector(pass->table_key, element)), access)
+                           : weighted_words(update_vector(pass->args.key, access), element);
+    return pass->reads ? weighted(data_word(pass->table_key, element), access)
+                       : weighted_word(update_value(pass->args.key, access), element);
 }
 
-static uint64_t pass_terms(const void *context, uint64_t first, uint64_t end)
+static uint64_t sum_in_order(const void *context, uint64_t first, uint64_t end)
 {
     const struct pass pass = *(const struct pass *)context;
     uint64_t sum = 0;
-    /* The first two loops have no branch. In a power of two, no place goes round again. */
-    if (!pass.reads && !pass.scattered)
-        for (uint64_t access = first; access < end; access++)
-            sum += term_of(&pass, access, access);
-    else if (!pass.reads && pass.places.count > pass.places.mask)
-        for (uint64_t access = first; access < end; access++)
-            sum += term_of(&pass, access, shuffle_step(pass.places, access));
-    else
-        for (uint64_t access = first; access < end; access++)
-            sum += term_of(&pass, access, pass.scattered ? shuffled(pass.places, access) : access);
+    for (uint64_t access = first; access < end; access++)
+        sum += term_of(&pass, access, access);
     return sum;
 }
-VECTORISED_SUM(sum_pass, pass_terms)
 
-static uint64_t vector_term(const struct pass *pass, uint64_t access, uint64_t vector)
-{
-    return pass->reads ? weighted(fold(data_vector(pass->table_key, vector)), access)
-                       : weighted_words(update_vector(pass->value_key, access), vector);
-}
-
-static uint64_t sum_rows(const void *context, uint64_t first, uint64_t end)
+static uint64_t sum_scattered(const void *context, uint64_t first, uint64_t end)
 {
     const struct pass pass = *(const struct pass *)context;
+    const uint64_t elements = pass.args.row_elements;
     uint64_t sum = 0;
-    for (uint64_t access = first; access < end;) {
-        const uint64_t row = access >> pass.row_shift;
-        const uint64_t moved =
-            pass.scattered ? (shuffled(pass.places, row) - row) << pass.row_shift : 0;
-        for (const uint64_t stop = smaller(end, (row + 1) << pass.row_shift); access < stop;
-             access++)
-            sum += pass.has_vectors ? vector_term(&pass, access, access + moved)
-                                    : term_of(&pass, access, access + moved);
+    for (uint64_t row = first / elements; row * elements < end; row++) {
+        const uint64_t start = larger(first, row * elements);
+        const uint64_t count = smaller(end, (row + 1) * elements) - start;
+        uint64_t place = start + (shuffled(pass.args.places, row) - row) * elements;
+        for (uint64_t part = 0; part < ACCESSES_PER_THREAD; part++) {
+            for (uint64_t i = 0; i < count; i++)
+                sum += term_of(&pass, (start + i) * ACCESSES_PER_THREAD + part,
+                               part * pass.args.part_elements + place + i);
+            place = place_in_next_part(pass.args, place);
+        }
     }
     return sum;
 }
 
+/* The default changes so many words that its terms need loops without a branch. */
+static uint64_t words_in_order(const void *context, uint64_t first, uint64_t end)
+{
+    const uint32_t key = ((const struct pass *)context)->args.key;
+    uint64_t sum = 0;
+    for (uint64_t access = first; access < end; access++)
+        sum += weighted_word(update_value(key, access), access);
+    return sum;
+}
+VECTORISED_SUM(sum_words_in_order, words_in_order)
+
+static uint64_t scattered_words(const void *context, uint64_t first, uint64_t end)
+{
+    const struct random_args args = ((const struct pass *)context)->args;
+    uint64_t sum = 0;
+    for (uint64_t thread = first; thread < end; thread++) {
+        uint64_t place = shuffle_step(args.places, thread);
+#pragma GCC unroll 4
+        for (uint64_t part = 0; part < ACCESSES_PER_THREAD; part++) {
+            sum += weighted_word(update_value(args.key, thread * ACCESSES_PER_THREAD + part),
+                                 part * args.part_elements + place);
+            place = place_in_next_part(args, place);
+        }
+    }
+    return sum;
+}
+VECTORISED_SUM(sum_scattered_words, scattered_words)
+
 static uint64_t reference(const struct plan *plan, size_t variant)
 {
     const uint64_t *value = plan->parameters.value;
-    const struct random_args args = args_of(plan);
-    const struct pass pass = {.places = args.places,
+    const struct pass pass = {.args = args_of(plan),
                               .table_key = plan_key(plan, TABLE),
-                              .value_key = args.key,
-                              .row_shift = args.row_shift,
-                              .scattered = variant == PROVOKED,
                               .reads = value[OP] == OPERATION_READ,
                               .has_vectors = element_bytes(plan) == VECTOR_BYTES};
-    return parallel_sum(width_of(plan) == WORD_BYTES ? sum_pass : sum_rows, &pass, args.accesses) *
-           (value[OP] == OPERATION_WRITE ? 1 : value[PASSES]);
+    const bool is_simple =
+        !pass.reads && width_of(plan) == WORD_BYTES && shuffle_is_one_step(pass.args.places);
+    const uint64_t of_pass =
+        variant == CONTROL
+            ? parallel_sum(is_simple ? sum_words_in_order : sum_in_order, &pass, pass.args.accesses)
+            : parallel_sum(is_simple ? sum_scattered_words : sum_scattered, &pass,
+                           pass.args.accesses / ACCESSES_PER_THREAD);
+    return of_pass * (value[OP] == OPERATION_WRITE ? 1 : value[PASSES]);
 }
 
 const struct benchmark random_access_benchmark = {

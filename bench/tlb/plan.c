@@ -43,8 +43,8 @@ static uint64_t accesses_for(const struct geometry *geometry, const struct param
 {
     const uint64_t lines = smaller(size, geometry->memory_bytes / 16) / geometry->line_bytes;
     const uint64_t usual = smaller((geometry->emulated ? 2 : 16) * geometry->sample_cycles, lines);
-    return power_of_two_below(parameters->given[ACCESSES] ? parameters->value[ACCESSES]
-                                                          : larger(usual, BLOCK_ACCESSES));
+    return parameters->given[ACCESSES] ? whole_units(parameters->value[ACCESSES], BLOCK_ACCESSES)
+                                       : power_of_two_below(larger(usual, BLOCK_ACCESSES));
 }
 
 static const char *why_not(const struct geometry *geometry)
@@ -68,14 +68,20 @@ static size_t survey(const struct geometry *geometry, struct parameters points[M
     return count;
 }
 
+static uint64_t near_bytes(const struct plan *plan)
+{
+    return plan->parameters.value[ACCESSES] * plan->geometry->line_bytes;
+}
+
 static struct tlb_args args_of(const struct plan *plan, size_t variant)
 {
     const uint64_t *value = plan->parameters.value;
-    const uint64_t cell =
-        variant == NEAR ? plan->geometry->line_bytes : value[SIZE] / value[ACCESSES];
+    const uint32_t line = plan->geometry->line_bytes;
+    const uint64_t lines = variant == NEAR ? value[ACCESSES] : value[SIZE] / line;
     return (struct tlb_args){.cells = shuffle_of(value[ACCESSES], plan_key(plan, 1)),
                              .data_key = plan_key(plan, TABLE),
-                             .cell_words = (uint32_t)(cell / WORD_BYTES)};
+                             .cell_lines = (lines << CELL_FRACTION_BITS) / value[ACCESSES],
+                             .line_words = line / WORD_BYTES};
 }
 
 /* No vendor offers a counter of TLB misses. These show that the caches are not the difference: a
@@ -106,6 +112,9 @@ static bool add_variant(struct plan *plan, size_t index, struct error *error)
     variant->work.amounts[METRIC_MOVED_BANDWIDTH] = args.cells.count * plan->geometry->sector_bytes;
     variant->work.from_dram = true;
     predict(plan, variant);
+    if (index == SPREAD && plan->parameters.value[SIZE] < 2 * near_bytes(plan))
+        variant->unproven = "it covers less than twice as much as near, which may be past the "
+                            "reach too; try fewer --accesses";
     const struct step_spec launch = {.kernel = kernels[index],
                                      .blocks = args.cells.count / BLOCK_ACCESSES,
                                      .threads = TLB_BLOCK,
@@ -118,11 +127,16 @@ static bool make_plan(struct plan *plan, struct error *error)
 {
     const struct geometry *geometry = plan->geometry;
     struct parameters *parameters = &plan->parameters;
-    const uint64_t accesses = parameter_use(
-        parameters, ACCESSES, accesses_for(geometry, parameters, parameters->value[SIZE] / 2));
+    parameter_use(parameters, ACCESSES,
+                  accesses_for(geometry, parameters, parameters->value[SIZE] / 2));
     uint64_t size = 0;
-    if (!plan_multiple(plan, options, SIZE, 0, accesses * geometry->line_bytes, &size, error))
+    if (!plan_multiple(plan, options, SIZE, 0, geometry->line_bytes, &size, error))
         return false;
+    if (size < near_bytes(plan))
+        return FAIL(
+            error, EXIT_USAGE,
+            "--size: each of these --accesses needs a cache line, so it must be at least %s",
+            format_exact_bytes(near_bytes(plan)).text);
     plan_buffer(plan, TABLE, (struct buffer){.bytes = size});
     plan->headline = METRIC_RATE;
     plan->against_first = true;
@@ -153,7 +167,7 @@ static void explain(const struct plan *plan, const void *notes, struct result *r
     if (!isnan(tlb_slowdown(result)))
         TEXT_SET(result->summary, "Random reads over %s take %.3g times as long as over %s.",
                  format_bytes(value[SIZE]).text, tlb_slowdown(result),
-                 format_bytes(value[ACCESSES] * plan->geometry->line_bytes).text);
+                 format_bytes(near_bytes(plan)).text);
 }
 
 const struct benchmark tlb_benchmark = {

@@ -84,30 +84,57 @@ ANYWHERE uint64_t wrapped(uint64_t index, uint64_t count)
     return index < count ? index : index % count;
 }
 
-/* A seeded permutation of [0, count). */
+/* A seeded permutation of [0, count), which costs the same for any count. An index is cut into a
+ * low part of `low_bits` bits and a high part below `highs`, and each part in turn moves the other:
+ * a Feistel network. Those parts name only about the root of `count` more values than `count`. */
 struct shuffle {
-    uint64_t count, key, mask, shift;
+    uint64_t count, key;
+    uint32_t low_bits, highs;
 };
 
 ANYWHERE struct shuffle shuffle_of(uint64_t count, uint64_t key)
 {
-    uint64_t bits = 1;
-    while (bits < 63 && (UINT64_C(1) << bits) < count)
-        bits++;
-    const struct shuffle shuffle = {count, key, (UINT64_C(1) << bits) - 1, (bits + 1) / 2};
+    uint32_t low_bits = 1;
+    while (low_bits < 31 && count >> (2 * low_bits + 2) != 0)
+        low_bits++;
+    const struct shuffle shuffle = {count, key, low_bits, (uint32_t)((count - 1) >> low_bits) + 1};
     return shuffle;
 }
 
-/* Permutes the enclosing power of two. */
-ANYWHERE uint64_t shuffle_step(struct shuffle shuffle, uint64_t index)
+/* Only the high bits of the result look random. */
+ANYWHERE uint32_t scrambled(uint32_t value, uint32_t key)
 {
-    index = (index * GOLDEN_RATIO_64 + shuffle.key) & shuffle.mask;
-    index = ((index ^ (index >> shuffle.shift)) * MIX_FIRST + (shuffle.key >> 32)) & shuffle.mask;
-    index = ((index ^ (index >> shuffle.shift)) * MIX_SECOND) & shuffle.mask;
-    return index ^ (index >> shuffle.shift);
+    const uint32_t spread = value * (uint32_t)(GOLDEN_RATIO_64 >> 32) + key;
+    return spread * spread;
 }
 
-/* A value past the end goes round again. */
+/* Adds a random share of `count` to `value`, modulo `count`. */
+ANYWHERE uint32_t rotated(uint32_t value, uint32_t random, uint32_t count)
+{
+    const uint32_t sum = value + (uint32_t)((uint64_t)random * count >> 32);
+    return sum - count < sum ? sum - count : sum;
+}
+
+/* Permutes all values that the two parts can name. */
+ANYWHERE uint64_t shuffle_step(struct shuffle shuffle, uint64_t index)
+{
+    const uint32_t mask = (1U << shuffle.low_bits) - 1;
+    const uint32_t first_key = (uint32_t)shuffle.key, last_key = (uint32_t)(shuffle.key >> 32);
+    uint32_t low = (uint32_t)index & mask;
+    uint32_t high = (uint32_t)(index >> shuffle.low_bits);
+    high = rotated(high, scrambled(low, first_key), shuffle.highs);
+    low = (low + (scrambled(high, first_key ^ last_key) >> (32 - shuffle.low_bits))) & mask;
+    high = rotated(high, scrambled(low, last_key), shuffle.highs);
+    return (uint64_t)high * (mask + 1) + low;
+}
+
+/* Whether the parts name no value past the end, as with a power of two. */
+ANYWHERE bool shuffle_is_one_step(struct shuffle shuffle)
+{
+    return (uint64_t)shuffle.highs << shuffle.low_bits == shuffle.count;
+}
+
+/* The rare value past the end goes round again. */
 ANYWHERE uint64_t shuffled(struct shuffle shuffle, uint64_t index)
 {
     do

@@ -22,6 +22,13 @@ struct points {
     size_t count;
 };
 
+/* Whether an answer that lies between these two points of a sweep may be given as one of them. The
+ * default sweeps double. Across a wider gap, a conclusion gives the bounds and no value. */
+static inline bool are_close_points(uint64_t before, uint64_t after)
+{
+    return after - after / 2 <= before;
+}
+
 /* The combinations of the given values. Fails past MAX_POINTS. */
 bool sweep_size(const struct benchmark *benchmark, const struct sweep *sweep, size_t *count,
                 struct error *error);

@@ -56,6 +56,19 @@ START_TEST(neighbours_scatter_over_the_whole_range)
 }
 END_TEST
 
+/* A warp waits for its slowest lane, so even a few second steps would show in a kernel's time. */
+START_TEST(a_shuffle_takes_one_step_at_any_count)
+{
+    enum { DRAWS = 16384 };
+    static const uint64_t counts[] = {MIB + 1, 17 * MIB, 22369621, 4 * GIB + 1};
+    const struct shuffle shuffle = shuffle_of(counts[_i], data_key(1, 1));
+    uint64_t past_end = 0;
+    for (uint64_t index = 0; index < DRAWS; index++)
+        past_end += shuffle_step(shuffle, index) >= counts[_i];
+    ck_assert_uint_lt(past_end, DRAWS / 500);
+}
+END_TEST
+
 START_TEST(another_seed_gives_another_order)
 {
     const struct shuffle first = shuffle_of(4096, data_key(1, 0));
@@ -137,6 +150,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_shuffle_is_a_permutation);
     tcase_add_loop_test(tests, neighbours_scatter_over_the_whole_range, 0, COUNT_OF(large_counts));
+    tcase_add_loop_test(tests, a_shuffle_takes_one_step_at_any_count, 0, 4);
     tcase_add_test(tests, another_seed_gives_another_order);
     tcase_add_test(tests, data_is_varied_in_every_bit_and_far_out);
     tcase_add_test(tests, a_digest_sees_a_flipped_bit_and_a_misplaced_word);
