@@ -6,20 +6,42 @@
 #include "base/arithmetic.h"
 #include "base/text.h"
 
-/* False if the result has no such figure, or none that is proven to be the level's. */
-static bool add_finding(struct result *result, const char *level, const char *transfer)
+/* NAN if the result has no such figure, or none that is proven to be the level's. A launch shape
+ * that the user chose, which records --vectors, may be far slower than the level is. */
+static double bandwidth_of(const struct result *result, const char *level, const char *transfer)
 {
     const struct parameter *place = result_parameter(result, "level");
     const struct variant_result *variant = result_variant(result, transfer);
     if (!place || strcasecmp(place->text, level) != 0 || !variant || variant->unproven[0] != '\0' ||
-        result->status != STATUS_OK)
-        return false;
-    const double bandwidth = variant->metrics[METRIC_BANDWIDTH].estimate.value;
-    if (isnan(bandwidth))
-        return false;
-    TEXT_SET(result_add_finding(result, level, transfer, bandwidth, "B/s")->table, "%s",
-             LEVELS_TABLE);
-    return true;
+        result->status != STATUS_OK || result_parameter(result, "vectors"))
+        return NAN;
+    return variant->metrics[METRIC_BANDWIDTH].estimate.value;
+}
+
+static uint64_t size_of(const struct result *result)
+{
+    const struct parameter *size = result_parameter(result, "size");
+    return size ? size->number : 0;
+}
+
+/* The largest working set has the least help from the level before. Of several, the fastest is the
+ * least held back by its other options. */
+static void add_finding(struct result *results, size_t count, const char *level,
+                        const char *transfer)
+{
+    struct result *chosen = NULL;
+    for (struct result *result = results; result < results + count; result++) {
+        const double bandwidth = bandwidth_of(result, level, transfer);
+        if (!isnan(bandwidth) && (!chosen || size_of(result) > size_of(chosen) ||
+                                  (size_of(result) == size_of(chosen) &&
+                                   bandwidth > bandwidth_of(chosen, level, transfer))))
+            chosen = result;
+    }
+    if (!chosen)
+        return;
+    struct finding *finding =
+        result_add_finding(chosen, level, transfer, bandwidth_of(chosen, level, transfer), "B/s");
+    TEXT_SET(finding->table, "%s", LEVELS_TABLE);
 }
 
 void bandwidth_summarise(struct result *results, size_t count)
@@ -27,10 +49,6 @@ void bandwidth_summarise(struct result *results, size_t count)
     static const char *const levels[] = {"L1", "L2", "DRAM"};
     static const char *const transfers[] = {"read", "write"};
     for (size_t level = 0; level < COUNT_OF(levels); level++)
-        for (size_t transfer = 0; transfer < COUNT_OF(transfers); transfer++) {
-            /* The last point of a level has the least help from the level before. */
-            size_t i = count;
-            while (i > 0 && !add_finding(&results[i - 1], levels[level], transfers[transfer]))
-                i--;
-        }
+        for (size_t transfer = 0; transfer < COUNT_OF(transfers); transfer++)
+            add_finding(results, count, levels[level], transfers[transfer]);
 }

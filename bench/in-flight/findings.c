@@ -4,14 +4,19 @@
 
 #include "base/arithmetic.h"
 #include "base/text.h"
+#include "plan/sweep.h"
 #include "result/describe.h"
 
 #define ENOUGH 0.95
+/* No GPU reads much faster than this share of what its pins carry. */
+#define NEAR_THE_PINS 0.9
 
-/* Of one kind of load. `least` and `most` are the bytes in flight that were measured. */
+/* Of one kind of load, in bytes in flight. */
 struct curve {
-    uint64_t least, most, needed;
-    double best;
+    uint64_t least, most; /* that were measured */
+    uint64_t needed;      /* the fewest that gave enough, or UINT64_MAX */
+    uint64_t too_few;     /* the point before that, or 0 */
+    double best, pins;    /* bandwidths */
 };
 
 static double bandwidth_of(const struct result *result, const char *name)
@@ -22,6 +27,11 @@ static double bandwidth_of(const struct result *result, const char *name)
                : NAN;
 }
 
+static uint64_t bytes_of(const struct result *result)
+{
+    return result_parameter(result, "bytes")->number;
+}
+
 static struct curve curve_of(const struct result *results, size_t count, const char *name,
                              double enough)
 {
@@ -30,31 +40,49 @@ static struct curve curve_of(const struct result *results, size_t count, const c
         const double bandwidth = bandwidth_of(result, name);
         if (isnan(bandwidth))
             continue;
-        const uint64_t bytes = result_parameter(result, "bytes")->number;
+        const uint64_t bytes = bytes_of(result);
         curve.least = smaller(curve.least, bytes);
         curve.most = larger(curve.most, bytes);
         curve.best = fmax(curve.best, bandwidth);
+        curve.pins = result_variant(result, name)->metrics[METRIC_BANDWIDTH].limit;
         if (bandwidth >= enough)
             curve.needed = smaller(curve.needed, bytes);
     }
+    for (const struct result *result = results; result < results + count; result++)
+        if (!isnan(bandwidth_of(result, name)) && bytes_of(result) < curve.needed)
+            curve.too_few = larger(curve.too_few, bytes_of(result));
     return curve;
 }
 
-/* At either end of the sweep, the answer may lie beyond it. */
+/* The best of a sweep is the best of the GPU only if twice the bytes gained little, or if the pins
+ * leave no room for more. */
+static bool shows_the_top(struct curve curve)
+{
+    return curve.needed <= curve.most / 2 || curve.best >= NEAR_THE_PINS * curve.pins;
+}
+
 static void add_needed(struct result *result, const char *subject, struct curve curve, double best)
 {
     struct finding *needed = result_add_finding(result, subject, "needed", NAN, "B");
     if (curve.needed > curve.most)
         TEXT_SET(needed->text, "more than %s ", format_bytes(curve.most).text);
-    else if (curve.needed == curve.most)
-        TEXT_SET(needed->text, "%s or more ", format_bytes(curve.most).text);
-    else if (curve.needed == curve.least)
-        TEXT_SET(needed->text, "%s or less ", format_bytes(curve.least).text);
+    else if (curve.too_few == 0)
+        TEXT_SET(needed->text, "%s or less ", format_bytes(curve.needed).text);
+    else if (!are_close_points(curve.too_few, curve.needed))
+        TEXT_SET(needed->text, "between %s and %s ", format_bytes(curve.too_few).text,
+                 format_bytes(curve.needed).text);
     else
         needed->value = (double)curve.needed;
     TEXT_APPEND(needed->text, "in flight per %s, for %.0f%% of %s",
                 unit_name(&result->device.geometry), 100 * ENOUGH,
                 describe_amount(best, "B/s").text);
+}
+
+static void add_lower_bound(struct result *result, const char *subject, struct curve curve)
+{
+    TEXT_SET(result_add_finding(result, subject, "needed", NAN, "B")->text,
+             "more than %s in flight per %s; the sweep ends before the bandwidth levels off",
+             format_bytes(curve.too_few).text, unit_name(&result->device.geometry));
 }
 
 void in_flight_conclude(struct result *results, size_t count)
@@ -65,9 +93,18 @@ void in_flight_conclude(struct result *results, size_t count)
         best = fmax(best, curve_of(results, count, *name, INFINITY).best);
     while (count > 0 && results[count - 1].status != STATUS_OK)
         count--;
+    struct curve curves[COUNT_OF(subjects)];
+    bool has_top = false;
     for (size_t i = 0; i < COUNT_OF(subjects); i++) {
-        const struct curve curve = curve_of(results, count, in_flight_variants[i], ENOUGH * best);
-        if (curve.least < curve.most)
-            add_needed(&results[count - 1], subjects[i], curve, best);
+        curves[i] = curve_of(results, count, in_flight_variants[i], ENOUGH * best);
+        has_top |= curves[i].best > 0 && shows_the_top(curves[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(subjects); i++) {
+        if (curves[i].least >= curves[i].most)
+            continue;
+        if (has_top)
+            add_needed(&results[count - 1], subjects[i], curves[i], best);
+        else if (curves[i].too_few > 0)
+            add_lower_bound(&results[count - 1], subjects[i], curves[i]);
     }
 }

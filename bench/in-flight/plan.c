@@ -41,8 +41,7 @@ static size_t survey(const struct geometry *geometry, struct parameters points[M
             parameter_give(&points[count++], LOADS, loads);
         return count;
     }
-    const uint64_t each =
-        VECTOR_BYTES * (asked.given[LOADS] ? power_of_two_below(asked.value[LOADS]) : MOST_LOADS);
+    const uint64_t each = VECTOR_BYTES * (asked.given[LOADS] ? asked.value[LOADS] : MOST_LOADS);
     const uint64_t least = larger(4 * KIB, asked.given[LOADS] ? each * geometry->warp : 0);
     for (uint64_t bytes = least; bytes <= each * most_threads(geometry); bytes *= 2)
         parameter_give(&points[count++], BYTES, bytes);
@@ -62,6 +61,9 @@ static bool settle_bytes(struct plan *plan, struct error *error)
     struct parameters *parameters = &plan->parameters;
     const bool *given = parameters->given;
     const uint64_t *value = parameters->value;
+    if (given[LOADS] && value[LOADS] != power_of_two_below(value[LOADS]))
+        return FAIL(error, EXIT_USAGE, "--loads: %" PRIu64 " is not one of 1, 2, 4 and 8",
+                    value[LOADS]);
     const uint64_t loads = power_of_two_below(
         given[LOADS]     ? value[LOADS]
         : given[THREADS] ? value[BYTES] / VECTOR_BYTES / value[THREADS]

@@ -66,18 +66,39 @@ void latency_conclude(struct result *results, size_t count)
     for (const struct plateau *plateau = plateaus; plateau < plateaus + found; plateau++) {
         assert(plateau->last < points);
         const bool is_memory = plateau->name && strcmp(plateau->name, "DRAM") == 0;
-        const bool ends = plateau->last + 1 < points && !is_memory;
+        const bool ends = shows_end(curve, points, plateau) && !is_memory;
         mark(owners[plateau->last], plateau->name, plateau->cycles,
              ends ? curve[plateau->last].bytes : NAN, plateau->reported_bytes);
     }
     pairs_conclude(results, count);
 }
 
-static void add_to_levels(struct result *result, const char *name, double value, const char *unit)
+static struct finding *add_cell(struct result *result, const char *name, double value,
+                                const char *unit)
 {
     const char *level = result->level.name[0] != '\0' ? result->level.name : "unnamed";
+    struct finding *cell = result_add_finding(result, level, name, value, unit);
+    TEXT_SET(cell->table, "%s", LEVELS_TABLE);
+    return cell;
+}
+
+static void add_to_levels(struct result *result, const char *name, double value, const char *unit)
+{
     if (!isnan(value))
-        TEXT_SET(result_add_finding(result, level, name, value, unit)->table, "%s", LEVELS_TABLE);
+        add_cell(result, name, value, unit);
+}
+
+/* Where the sweep does not show the end of a cache, its last size there is a lower bound. */
+static void add_capacity(struct result *result)
+{
+    const struct parameter *size = result_parameter(result, "size");
+    const char *level = result->level.name;
+    if (isnan(result->level.capacity) && size && strcmp(level, "DRAM") != 0 &&
+        strcmp(level, "shared") != 0)
+        TEXT_SET(add_cell(result, "holds", NAN, "B")->text, "%s or more",
+                 format_bytes(size->number).text);
+    else
+        add_to_levels(result, "holds", result->level.capacity, "B");
 }
 
 void latency_summarise(struct result *results, size_t count)
@@ -87,7 +108,7 @@ void latency_summarise(struct result *results, size_t count)
             continue;
         add_to_levels(result, "latency", result->level.cycles, "cycles");
         add_to_levels(result, "time", result->level.seconds, "s");
-        add_to_levels(result, "holds", result->level.capacity, "B");
+        add_capacity(result);
         add_to_levels(result, "reported", result->level.reported_capacity, "B");
     }
 }

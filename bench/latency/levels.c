@@ -67,7 +67,13 @@ struct cache_level {
     uint64_t bytes;
 };
 
-/* A plateau can be a cache's if it starts inside it, and ends near its size or with the sweep. */
+bool shows_end(const struct curve_point *curve, size_t count, const struct plateau *plateau)
+{
+    return plateau->last + 1 < count && are_close_points((uint64_t)curve[plateau->last].bytes,
+                                                         (uint64_t)curve[plateau->last + 1].bytes);
+}
+
+/* A plateau can be a cache's if it starts inside it, and ends near its size or out of sight. */
 static bool could_be(const struct cache_level *level, double start, double end, bool open_ended)
 {
     const double bytes = (double)level->bytes;
@@ -101,7 +107,7 @@ static void name_cache(const struct curve_point *curve, size_t count,
     size_t matches = 0;
     for (size_t i = 0; i < found; i++)
         if (could_be(level, curve[plateaus[i].first].bytes, curve[plateaus[i].last].bytes,
-                     plateaus[i].last + 1 == count))
+                     !shows_end(curve, count, &plateaus[i])))
             candidates[matches++] = &plateaus[i];
     /* A unit reaches half of a split L2 directly, and the rest through the link between them. */
     const double half = 0.6 * (double)level->bytes;

@@ -23,4 +23,7 @@ struct plateau {
 size_t find_plateaus(const struct curve_point *curve, size_t count, const struct geometry *geometry,
                      struct plateau plateaus[MAX_PLATEAUS]);
 
+/* Whether the next point is close enough to tell where the plateau ends. */
+bool shows_end(const struct curve_point *curve, size_t count, const struct plateau *plateau);
+
 #endif

@@ -20,6 +20,11 @@ static uint64_t l1_lines(const struct geometry *geometry)
     return geometry->l1_bytes / geometry->l1_line_bytes;
 }
 
+static uint64_t widest_gap(const struct geometry *geometry)
+{
+    return smaller(2 * (uint64_t)geometry->l1_line_bytes, PAIR_PITCH / 2);
+}
+
 static enum series series_of(const struct geometry *geometry, uint64_t pairs)
 {
     const uint64_t lines = l1_lines(geometry);
@@ -33,7 +38,7 @@ size_t pairs_survey(const struct geometry *geometry, struct parameters *points)
     const struct parameters asked = points[0];
     const uint64_t pairs[] = {
         [FOR_SECTOR] = 4 * l1_lines(geometry), [FOR_LINE] = l1_lines(geometry) * 11 / 16};
-    const uint64_t widest = smaller(2 * (uint64_t)geometry->l1_line_bytes, PAIR_PITCH / 2);
+    const uint64_t widest = widest_gap(geometry);
     size_t count = 0;
     for (size_t series = 0; series < (asked.given[PAIRS] ? 1 : COUNT_OF(pairs)); series++)
         for (uint64_t gap = asked.given[GAP] ? asked.value[GAP] : (uint64_t)SMALLEST_GAP << series;
@@ -105,6 +110,10 @@ void pairs_conclude(struct result *results, size_t count)
             continue;
         const enum series series = series_of(&result->device.geometry, pairs->number);
         if (series == NO_SERIES || found[series])
+            continue;
+        /* That series has a smaller jump at the sector, which alone would pass for the line. */
+        if (series == FOR_LINE &&
+            isnan(cycles_at(results, count, pairs->number, widest_gap(&result->device.geometry))))
             continue;
         const uint64_t gap = find_jump(results, count, pairs->number);
         found[series] = gap > 0;

@@ -129,8 +129,9 @@ static bool settle_chain(struct plan *plan, bool shared, struct error *error)
     struct parameters *parameters = &plan->parameters;
     if (!shared && parameters->given[PAIRS]) {
         parameter_use(parameters, PAIRS, parameters->value[PAIRS]);
-        parameter_use(parameters, GAP, power_of_two_below(parameters->value[GAP]));
-        return true;
+        const uint64_t gap = parameter_use(parameters, GAP, parameters->value[GAP]);
+        return gap == power_of_two_below(gap) ||
+               FAIL(error, EXIT_USAGE, "--gap: %s is not a power of two", format_count(gap).text);
     }
     const bool loaded = !shared && parameters->given[TRAFFIC];
     if (loaded)

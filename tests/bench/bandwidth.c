@@ -109,6 +109,32 @@ START_TEST(the_references_are_the_digests_of_the_results)
 }
 END_TEST
 
+START_TEST(a_level_gets_the_figure_of_its_largest_and_fastest_point)
+{
+    static const struct {
+        const char *options;
+        double figures[3], of_level;
+    } cases[] = {{"--size=1MiB,3MiB,2MiB --laps=1", {50, 40, 45}, 40},
+                 {"--size=2MiB --laps=1..3:1", {30, 50, 40}, 50},
+                 {"--size=2MiB --laps=1 --vectors=1..4", {30, 40, 50}, 0}};
+    char line[128];
+    TEXT_SET(line, "bandwidth --variant=read --counters=off %s", cases[_i].options);
+    struct report report = emulate("sm_90", line);
+    ck_assert_uint_eq(report.count, 3);
+    for (size_t i = 0; i < report.count; i++) {
+        ck_assert(!result_is_unproven(&report.results[i]));
+        report.results[i].variants->metrics[METRIC_BANDWIDTH].estimate.value = cases[_i].figures[i];
+    }
+    benchmark_named("bandwidth")->summarise(report.results, report.count);
+    double sum = 0;
+    for (size_t i = 0; i < report.count; i++)
+        for (size_t f = 0; f < report.results[i].finding_count; f++)
+            sum += report.results[i].findings[f].value;
+    ck_assert_double_eq(sum, cases[_i].of_level);
+    report_free(&report);
+}
+END_TEST
+
 START_TEST(the_emulator_agrees)
 {
     /* 44000 is too large for L2 until it is rounded. */
@@ -127,5 +153,6 @@ void bandwidth_tests(TCase *tests)
     tcase_add_test(tests, a_given_shape_is_the_only_one);
     tcase_add_test(tests, level_and_size_go_together_if_they_agree);
     tcase_add_test(tests, the_references_are_the_digests_of_the_results);
+    tcase_add_loop_test(tests, a_level_gets_the_figure_of_its_largest_and_fastest_point, 0, 3);
     tcase_add_test(tests, the_emulator_agrees);
 }

@@ -34,6 +34,7 @@ START_TEST(two_options_give_the_third)
     assert_refused(card(H100), "in-flight --bytes=64KiB --loads=1", "4096 threads");
     assert_refused(card(H100), "in-flight --bytes=64KiB --threads=64", "64 loads");
     assert_refused(card(H100), "in-flight --bytes=8KiB --threads=64 --loads=2", "only two");
+    assert_refused(card(H100), "in-flight --loads=3", "not one of 1, 2, 4 and 8");
 }
 END_TEST
 
@@ -89,6 +90,42 @@ START_TEST(needed_is_the_least_for_95_percent_of_the_best)
 }
 END_TEST
 
+/* The bandwidths are an H200's, whose pins carry 4,814 GB/s. It needs 32 KiB. */
+START_TEST(a_sparse_or_short_sweep_gives_only_bounds)
+{
+    static const struct {
+        uint64_t kib[3];
+        double gigabytes[3];
+        const char *finding;
+    } cases[] = {
+        {{4, 128}, {1294, 4659}, "needed: between 4 KiB and 128 KiB in flight"},
+        {{128, 4, 64}, {4659, 1294, 4617}, "needed: between 4 KiB and 64 KiB in flight"},
+        {{16, 32}, {3897, 4454}, "needed: 32 KiB; in flight"},
+        {{4, 8, 16}, {1294, 2421, 3897}, "needed: more than 8 KiB in flight per SM; the sweep"},
+        {{12, 16, 17}, {3336, 3858, 3775}, "needed: more than 12 KiB in flight"},
+        {{16, 17}, {3858, 3775}, NULL},
+    };
+    char line[128];
+    TEXT_SET(line, "in-flight --variant=plain --counters=off --bytes=4KiB..%dKiB",
+             cases[_i].kib[2] > 0 ? 16 : 8);
+    struct report report = emulate("sm_90", line);
+    for (size_t i = 0; i < report.count; i++) {
+        struct metric *bandwidth = &report.results[i].variants->metrics[METRIC_BANDWIDTH];
+        bandwidth->estimate.value = cases[_i].gigabytes[i] * 1e9;
+        bandwidth->limit = 4814e9;
+        /* The emulated GPU is too small for some of these. */
+        ck_assert_str_eq(report.results[i].parameters->name, "bytes");
+        report.results[i].parameters->number = cases[_i].kib[i] * KIB;
+    }
+    benchmark_named("in-flight")->conclude(report.results, report.count);
+    const struct result *last = &report.results[report.count - 1];
+    ck_assert_uint_eq(last->finding_count, cases[_i].finding ? 1 : 0);
+    if (cases[_i].finding)
+        assert_holds(describe_finding(last->findings).text, cases[_i].finding);
+    report_free(&report);
+}
+END_TEST
+
 START_TEST(the_emulator_agrees)
 {
     assert_emulates("in-flight --threads=192 --size=150KB");
@@ -102,5 +139,6 @@ void in_flight_tests(TCase *tests)
     tcase_add_test(tests, a_missing_copy_is_skipped_with_the_reason);
     tcase_add_test(tests, the_reference_follows_seed_and_size);
     tcase_add_test(tests, needed_is_the_least_for_95_percent_of_the_best);
+    tcase_add_loop_test(tests, a_sparse_or_short_sweep_gives_only_bounds, 0, 6);
     tcase_add_test(tests, the_emulator_agrees);
 }

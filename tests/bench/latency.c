@@ -2,6 +2,7 @@
 #include "bench/latency/conclude.h"
 #include "bench/latency/levels.h"
 #include "random.h"
+#include "result/describe.h"
 #include "tests.h"
 
 /* The latency holds up to `end`, and reaches the next step's at `blend` times that size. */
@@ -177,6 +178,8 @@ START_TEST(a_partial_sweep_claims_only_what_it_shows)
 {
     draw_curve(H200, "latency --size=1MiB..8MiB", hopper, 0.01, 1);
     assert_levels(H200, "L2");
+    draw_curve(H200, "latency --size=1MiB..4MiB,1GiB", hopper, 0.01, 1);
+    assert_levels(H200, "L2");
     draw_curve(H200, "latency --size=36MiB..50MiB:2MiB", hopper, 0.01, 1);
     assert_levels(H200, "?");
     draw_curve(H200, "latency --size=1GiB..8GiB", hopper, 0.01, 1);
@@ -267,6 +270,45 @@ START_TEST(only_a_clear_jump_gives_a_size)
 }
 END_TEST
 
+/* On an H200 with L1 nearly full, these gaps took 82, 133, 132, 269 and 265 cycles. */
+START_TEST(a_few_gaps_do_not_pass_the_sector_off_as_the_line)
+{
+    static const double cycles[] = {82, 133, 132, 269, 265};
+    struct report report = emulate("sm_90", "latency --pairs=60 --counters=off");
+    ck_assert_uint_eq(report.count, COUNT_OF(cycles));
+    for (size_t i = 0; i < report.count; i++)
+        report.results[i].variants->metrics[METRIC_LATENCY].estimate.value = cycles[i];
+    latency_conclude(report.results, 3);
+    ck_assert_double_eq(finding_of(&report, "line"), 0);
+    latency_conclude(report.results, report.count);
+    ck_assert_double_eq(finding_of(&report, "line"), 128);
+    report_free(&report);
+}
+END_TEST
+
+START_TEST(a_cache_has_a_size_only_where_the_sweep_shows_its_end)
+{
+    static const struct {
+        const char *sizes, *holds;
+    } cases[] = {{"1KiB,2KiB,4KiB,8KiB", "4 KiB"}, {"1KiB,2KiB,4KiB,9KiB", "4 KiB or more"}};
+    char line[128];
+    TEXT_SET(line, "latency --counters=off --size=%s", cases[_i].sizes);
+    struct report report = emulate("sm_90", line);
+    for (size_t i = 0; i < report.count; i++) {
+        report.results[i].variants->metrics[METRIC_LATENCY].estimate.value = i < 3 ? 32 : 280;
+        report.results[i].variants->clock_hz = 2e9;
+    }
+    latency_conclude(report.results, report.count);
+    latency_summarise(report.results, report.count);
+    const struct result *last = &report.results[2];
+    ck_assert_uint_eq(last->finding_count, 4);
+    ck_assert_str_eq(last->findings[2].name, "holds");
+    const struct phrase holds = describe_cell(&last->findings[2]);
+    ck_assert_str_eq(holds.text, cases[_i].holds);
+    report_free(&report);
+}
+END_TEST
+
 START_TEST(traffic_that_ends_early_gives_no_finding)
 {
     const struct plan *plan = plan_of(card(H200), "latency --traffic=16KiB");
@@ -292,6 +334,7 @@ START_TEST(the_emulator_agrees)
     assert_emulates("latency --l1=all --size=2KiB");
     assert_emulates("latency --traffic=0,4KiB");
     assert_refused(card(H100), "latency --traffic=1KiB", "must be 0, or from");
+    assert_refused(card(H100), "latency --gap=96", "not a power of two");
     assert_refused(card(H100), "latency --gap=64 --size=1MiB", "--size has no meaning");
     assert_refused(card(H100), "latency --space=shared --size=1MiB", "of shared memory");
 }
@@ -308,6 +351,8 @@ void latency_tests(TCase *tests)
     tcase_add_loop_test(tests, the_reference_is_a_walk_that_standing_still_cannot_fake, 0, 4);
     tcase_add_loop_test(tests, the_pairs_show_the_sector_and_the_line_of_the_emulated_cache, 0, 3);
     tcase_add_loop_test(tests, only_a_clear_jump_gives_a_size, 0, 5);
+    tcase_add_test(tests, a_few_gaps_do_not_pass_the_sector_off_as_the_line);
+    tcase_add_loop_test(tests, a_cache_has_a_size_only_where_the_sweep_shows_its_end, 0, 2);
     tcase_add_loop_test(tests, traffic_that_ends_early_gives_no_finding, 0, 2);
     tcase_add_test(tests, the_emulator_agrees);
 }
