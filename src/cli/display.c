@@ -1,5 +1,6 @@
 #include "cli/display.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -28,6 +29,13 @@ void display_progress(const struct display *display, const char *text)
     TEXT_SET(line, "%s", text);
     fprintf(stderr, "\r%*s\r", LINE_WIDTH - 1, "");
     text_print(stderr, line);
+}
+
+void display_values_are_rounded(void *display, const char *how)
+{
+    display_progress(display, "");
+    text_print_wrapped(stderr, 2, "%s: the kernel works in whole units, so %s.",
+                       program_invocation_short_name, how);
 }
 
 void display_point_starts(void *display, const struct result *result, size_t index, size_t count)

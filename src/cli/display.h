@@ -19,6 +19,7 @@ struct display {
 struct display display_for(const struct run_options *options, const struct report *report);
 
 /* The listeners of a struct suite. */
+void display_values_are_rounded(void *display, const char *how);
 void display_point_starts(void *display, const struct result *result, size_t index, size_t count);
 void display_benchmark_ends(void *display, const struct result *results, size_t count);
 /* The listener of a struct settings. */

@@ -68,6 +68,7 @@ static bool measure_device(struct run *run, const struct target *target, struct 
                                 .may_be_own_peer =
                                     is_own_peer || (options->peer && run->peers.count == 1),
                                 .listener = &run->display,
+                                .values_are_rounded = display_values_are_rounded,
                                 .point_starts = display_point_starts,
                                 .benchmark_ends = display_benchmark_ends};
     const size_t first = run->report.count;

@@ -96,6 +96,8 @@ static bool has_room(const struct batch *batch, const struct report *report)
 static bool run_points(const struct suite *suite, struct station *station, struct batch *batch,
                        const struct points *points, struct report *report, struct error *error)
 {
+    if (suite->values_are_rounded && points->rounding[0] != '\0')
+        suite->values_are_rounded(suite->listener, points->rounding);
     bool ran = true;
     for (size_t i = 0; ran && i < points->count && !*suite->settings->stop; i++) {
         if (!has_room(batch, report) && !count_batch(station, batch, report, error))
@@ -126,7 +128,7 @@ static bool run_sweep(const struct suite *suite, struct station *station, struct
     struct error cause;
     if (!station_open(station, &cause) || !is_runnable(batch->benchmark, &device->geometry, &cause))
         return record_absence(batch->benchmark, device, &cause, report, error);
-    struct points points = {NULL, 0};
+    struct points points = {.items = NULL};
     const bool ran = sweep_points(batch->benchmark, suite->sweep, &device->geometry,
                                   suite->settings->variant, &points, error) &&
                      run_points(suite, station, batch, &points, report, error);
@@ -178,7 +180,7 @@ static void reserve_pool(const struct suite *suite, struct station *station)
         return;
     uint64_t most = 0;
     for (const struct benchmark *const *benchmark = suite->benchmarks; *benchmark; benchmark++) {
-        struct points points = {NULL, 0};
+        struct points points = {.items = NULL};
         const bool planned =
             !benchmark_why_not(*benchmark, geometry) &&
             sweep_points(*benchmark, suite->sweep, geometry, NULL, &points, &ignored);

@@ -13,7 +13,8 @@ struct suite {
     const struct target *peers;
     size_t peer_count;
     bool may_be_own_peer;
-    void *listener; /* for these two, which may be NULL */
+    void *listener; /* for these three, which may be NULL */
+    void (*values_are_rounded)(void *listener, const char *how);
     void (*point_starts)(void *listener, const struct result *result, size_t index, size_t count);
     void (*benchmark_ends)(void *listener, const struct result *results, size_t count);
 };

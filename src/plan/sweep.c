@@ -1,5 +1,6 @@
 #include "plan/sweep.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -38,25 +39,59 @@ static struct parameters combination(const struct sweep *sweep, size_t index)
     return parameters;
 }
 
+/* Of one option, the value that was rounded the most. */
+struct rounding {
+    uint64_t given, used;
+    double share;
+};
+
+static void keep_largest(struct rounding *largest, uint64_t given, uint64_t used)
+{
+    const double share = fabs((double)used - (double)given) / (double)larger(given, 1);
+    if (share > largest->share)
+        *largest = (struct rounding){given, used, share};
+}
+
+/* Less than this changes no figure, and most sizes in decimal units need a little. */
+#define LEAST_TOLD_ROUNDING 0.01
+
+static void tell_rounding(const struct option_spec *option, struct rounding rounding,
+                          struct points *points)
+{
+    struct phrase (*format)(uint64_t) =
+        option->type == OPTION_SIZE ? format_exact_bytes : format_count;
+    if (rounding.share >= LEAST_TOLD_ROUNDING && !option->choices)
+        TEXT_APPEND(points->rounding, "%s--%s=%s runs as %s",
+                    points->rounding[0] != '\0' ? ", and " : "", option->name,
+                    format(rounding.given).text, format(rounding.used).text);
+}
+
 static bool check_points(const struct benchmark *benchmark, const struct sweep *sweep,
                          const struct geometry *geometry, const char *variant,
-                         const struct points *points, struct error *error)
+                         struct points *points, struct error *error)
 {
     bool used[MAX_OPTIONS] = {false};
+    struct rounding roundings[MAX_OPTIONS] = {{0, 0, 0}};
     bool has_variant = !variant;
     for (size_t i = 0; i < points->count; i++) {
         struct plan plan;
         if (!benchmark_plan(benchmark, geometry, &points->items[i], &plan, error))
             return false;
-        for (size_t option = 0; option < benchmark->option_count; option++)
+        for (size_t option = 0; option < benchmark->option_count; option++) {
             used[option] |= plan.parameters.used[option];
+            if (sweep->lists[option].count > 0)
+                keep_largest(&roundings[option], points->items[i].value[option],
+                             plan.parameters.value[option]);
+        }
         for (size_t v = 0; !has_variant && v < plan.variant_count; v++)
             has_variant = strcasecmp(variant, plan.variants[v].name) == 0;
     }
-    for (size_t option = 0; option < benchmark->option_count; option++)
+    for (size_t option = 0; option < benchmark->option_count; option++) {
+        tell_rounding(&benchmark->options[option], roundings[option], points);
         if (sweep->lists[option].count > 0 && !used[option])
             return FAIL(error, EXIT_USAGE, "--%s has no meaning with the other options; see --help",
                         benchmark->options[option].name);
+    }
     if (!has_variant)
         return FAIL(error, EXIT_USAGE,
                     "--variant: %s has '%s' only with other options; see man bench-%s",
@@ -69,7 +104,8 @@ bool sweep_points(const struct benchmark *benchmark, const struct sweep *sweep,
                   struct error *error)
 {
     size_t combinations = 0;
-    *points = (struct points){calloc(MAX_POINTS + MAX_DEFAULT_POINTS, sizeof *points->items), 0};
+    *points =
+        (struct points){.items = calloc(MAX_POINTS + MAX_DEFAULT_POINTS, sizeof *points->items)};
     if (!points->items)
         return FAIL_NO_MEMORY(error);
     if (!sweep_size(benchmark, sweep, &combinations, error))

@@ -20,6 +20,8 @@ struct sweep {
 struct points {
     struct parameters *items; /* the caller frees them */
     size_t count;
+    /* Which given values the plans round by 1% or more, and to what; or empty. */
+    char rounding[MESSAGE_SIZE];
 };
 
 /* Whether an answer that lies between these two points of a sweep may be given as one of them. The

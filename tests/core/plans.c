@@ -149,6 +149,21 @@ START_TEST(any_options_give_an_honest_plan_or_a_useful_refusal)
 }
 END_TEST
 
+START_TEST(a_value_that_is_rounded_noticeably_is_named)
+{
+    static const char *const cases[][2] = {
+        {"in-flight --bytes=16KiB,24KiB,33KiB --threads=512", "--bytes=24KiB runs as 16KiB"},
+        {"latency --size=1MiB --pitch=100 --steps=1000",
+         "--pitch=100 runs as 96, and --steps=1000 runs as 768"},
+        {"cache-miss --size=1GB", ""},
+        {"cache-pollution --policy=nc", ""},
+        {"latency --pitch=1016", ""}};
+    const struct points points = points_of(card(H200), cases[_i][0]);
+    free(points.items);
+    ck_assert_str_eq(points.rounding, cases[_i][1]);
+}
+END_TEST
+
 static void assert_defaults_can_be_typed(const struct benchmark *benchmark,
                                          const struct geometry *geometry)
 {
@@ -177,5 +192,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, any_options_give_an_honest_plan_or_a_useful_refusal, 0,
                         benchmark_count());
+    tcase_add_loop_test(tests, a_value_that_is_rounded_noticeably_is_named, 0, 5);
     tcase_add_loop_test(tests, the_defaults_can_be_typed_in, 0, benchmark_count());
 }

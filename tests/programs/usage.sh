@@ -33,6 +33,9 @@ refused "--depth has no meaning" bench-memory-stalls --backend=emulator --depth=
 refused "--width" bench-bank-conflicts --backend=emulator --width=4,8,12
 refused "'?[31m'" bench-cache-miss "--size=$(printf '\033[31m')"
 
+expect 0 bench-latency --backend=emulator --size=4KiB --steps=1000
+holds err "--steps=1000 runs as 768"
+
 expect 3 bench-cache-miss --backend=emulator --size=64GiB --threads=1Ki
 holds err "ask for 64 GiB, and"
 holds err "is free"

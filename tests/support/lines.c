@@ -43,7 +43,7 @@ void random_line(const struct benchmark *benchmark, uint64_t *state, uint64_t by
 bool plan_line(const struct geometry *geometry, const char *line, struct plan *plan,
                struct error *error)
 {
-    struct points points = {NULL, 0};
+    struct points points = {.items = NULL};
     *error = (struct error){.status = EXIT_OK};
     const struct run_options *options = parse_line(line, error);
     const bool accepted = options && sweep_points(options->benchmarks[0], &options->sweep, geometry,

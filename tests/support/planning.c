@@ -31,7 +31,7 @@ const struct run_options *parse_line(const char *line, struct error *error)
 static bool try_points(const struct geometry *geometry, const char *line, struct points *points,
                        struct error *error)
 {
-    *points = (struct points){NULL, 0};
+    *points = (struct points){.items = NULL};
     return parse_line(line, error) && sweep_points(options.benchmarks[0], &options.sweep, geometry,
                                                    options.settings.variant, points, error);
 }
