@@ -122,7 +122,10 @@ static bool make_plan(struct plan *plan, struct error *error)
 {
     const struct geometry *geometry = plan->geometry;
     const bool shared = parameter_or(&plan->parameters, SPACE, GLOBAL) == SHARED;
-    const uint64_t resident = (uint64_t)geometry->units * geometry->max_unit_threads;
+    uint32_t block = 0;
+    if (!plan_block(plan, BLOCK, 256, &block, error))
+        return false;
+    const uint64_t resident = filling_blocks(geometry, block) * block;
     /* Only a full unit keeps its shared memory busy. In L2, a few words fall unevenly on the
      * slices, and differently in every run. */
     const uint64_t usual_threads =
@@ -130,11 +133,9 @@ static bool make_plan(struct plan *plan, struct error *error)
     /* The control's pace in L2 does not depend on how many threads a unit holds. */
     const uint64_t usual_total = shared ? resident * geometry->sample_cycles / 64
                                         : geometry->units * geometry->sample_cycles / 2;
-    uint32_t block = 0;
     uint64_t threads = 0;
     uint64_t updates = 0;
-    if (!plan_block(plan, BLOCK, 256, &block, error) ||
-        !plan_multiple(plan, options, THREADS, usual_threads, block, &threads, error) ||
+    if (!plan_multiple(plan, options, THREADS, usual_threads, block, &threads, error) ||
         !plan_multiple(plan, options, UPDATES, usual_total / threads + UPDATES_PER_ROUND / 2,
                        UPDATES_PER_ROUND, &updates, error))
         return false;

@@ -29,7 +29,7 @@ struct shape {
 };
 
 /* GPUs differ in which is fastest. A shape is tried if it divides the tile. */
-enum { READING_TILE = 16384, STORING_TILE = 3072, SHAPES = 5 };
+enum { READING_TILE = 16384, STORING_TILE = 3072, SHAPES = 5, SHORTEST_LONG_RUN = 16 };
 static const struct shape reading_shapes[SHAPES] = {
     {256, 8}, {256, 64}, {256, 4}, {1024, 4}, {128, 1}};
 static const struct shape storing_shapes[SHAPES] = {
@@ -75,8 +75,7 @@ uint64_t l1_batch_bytes(const struct geometry *geometry)
 
 static uint64_t l1_blocks(const struct plan *plan)
 {
-    const struct geometry *geometry = plan->geometry;
-    return geometry->units * larger(geometry->max_unit_threads / plan->parameters.value[BLOCK], 1);
+    return filling_blocks(plan->geometry, plan->parameters.value[BLOCK]);
 }
 
 uint64_t l1_warps(const struct plan *plan)
@@ -240,6 +239,17 @@ static bool stays_at_level(const struct plan *plan, enum transfer transfer, uint
            why_l2_is_unproven(geometry, stream_of(plan, transfer, 1));
 }
 
+/* Long runs read L2 fastest. Where they would meet in a small ring, they are cut and not dropped.
+ */
+static struct shape tuned_shape(const struct plan *plan, enum transfer transfer, size_t index)
+{
+    struct shape shape = (transfer == TRANSFER_READ ? reading_shapes : storing_shapes)[index];
+    while (plan->parameters.value[LEVEL] == IN_L2 && shape.vectors > SHORTEST_LONG_RUN &&
+           !stays_at_level(plan, transfer, shape.vectors))
+        shape.vectors /= 2;
+    return shape;
+}
+
 /* Also finds the most vectors that a thread has in any of them. */
 static bool add_shapes(const struct plan *plan, struct variant *variant, enum transfer transfer,
                        uint64_t *most_vectors, struct error *error)
@@ -256,7 +266,7 @@ static bool add_shapes(const struct plan *plan, struct variant *variant, enum tr
     for (size_t i = 0; i < SHAPES && variant->shape_count < wanted; i++) {
         struct shape shape = {(uint32_t)value[BLOCK], (uint32_t)value[VECTORS]};
         if (is_tuned(plan))
-            shape = (transfer == TRANSFER_READ ? reading_shapes : storing_shapes)[i];
+            shape = tuned_shape(plan, transfer, i);
         if (tile % ((uint64_t)shape.block * shape.vectors) != 0 ||
             !stays_at_level(plan, transfer, shape.vectors))
             continue;

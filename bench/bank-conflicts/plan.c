@@ -169,7 +169,7 @@ static bool make_plan(struct plan *plan, struct error *error)
     uint32_t block = 0;
     if (!plan_block(plan, BLOCK, 1024, &block, error))
         return false;
-    const uint64_t blocks_per_unit = larger(geometry->max_unit_threads / block, 1);
+    const uint64_t blocks_per_unit = filling_blocks(geometry, block) / geometry->units;
     parameter_or(parameters, BLOCKS, geometry->units * blocks_per_unit);
     const uint64_t cycles_per_round =
         blocks_per_unit * block * ACCESSES_PER_ROUND * width / bank_row;

@@ -160,11 +160,14 @@ static bool plan_reread(struct plan *plan, uint64_t row, struct error *error)
     uint64_t hot = 0;
     uint64_t stream = 0;
     uint64_t burst = 0;
+    /* The defaults are the least that is sure to push the hot set out, so they round up. */
     if (!plan_multiple(plan, options, HOT_SIZE, usual_hot, row_bytes(geometry), &hot, error) ||
-        !plan_multiple(plan, options, STREAM_SIZE, usual_stream, row, &stream, error) ||
+        !plan_multiple(plan, options, STREAM_SIZE, divide_up(usual_stream, row) * row, row, &stream,
+                       error) ||
         !plan_multiple(plan, options, BURST,
-                       in_l2 ? smaller(stream, options[BURST].max) : 2 * geometry->l1_bytes, row,
-                       &burst, error))
+                       in_l2 ? smaller(stream, options[BURST].max)
+                             : divide_up(2 * geometry->l1_bytes, row) * row,
+                       row, &burst, error))
         return false;
     parameter_or(&plan->parameters, ROUNDS, in_l2 ? 1 : 16);
     plan_chain_buffer(plan, HOT, hot);

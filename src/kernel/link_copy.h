@@ -25,9 +25,9 @@ DEVICE void copy_vectors(struct memory memory, struct link_copy_args args, uint6
     UNROLL
     for (uint32_t i = 0; i < LINK_LOADS_IN_FLIGHT; i++) {
         if (outward && i < count)
-            store_vector(&far[args.vectors + at + i * grid_threads()], leaving[i]);
+            store_vector(&far[args.second_part + at + i * grid_threads()], leaving[i]);
         if (inward && i < count)
-            store_vector(&own[args.vectors + at + i * grid_threads()], arriving[i]);
+            store_vector(&own[args.second_part + at + i * grid_threads()], arriving[i]);
     }
 }
 

@@ -12,6 +12,24 @@ DEVICE uint64_t row_element(uint32_t row)
     return (uint64_t)row * block_threads() + thread_index();
 }
 
+/* Reads `count` rows from `row` on, and returns their checksum. All loads go out before the first
+ * is used: bandwidth needs bytes in flight. */
+DEVICE uint64_t read_rows(const struct vector *data, uint32_t row, const uint32_t count,
+                          enum load_policy policy)
+{
+    struct vector values[LOADS_IN_FLIGHT];
+    UNROLL
+    for (uint32_t i = 0; i < LOADS_IN_FLIGHT; i++)
+        if (i < count)
+            values[i] = load_vector(&data[row_element(row + i)], policy);
+    uint64_t checksum = 0;
+    UNROLL
+    for (uint32_t i = 0; i < LOADS_IN_FLIGHT; i++)
+        if (i < count)
+            checksum += weighted(fold(values[i]), row_element(row + i));
+    return checksum;
+}
+
 /* Reads the rows of the `run`th run, and returns their checksum. */
 DEVICE uint64_t read_run(const void *buffer, struct stream_args stream, uint64_t run,
                          enum load_policy policy)
@@ -21,21 +39,19 @@ DEVICE uint64_t read_run(const void *buffer, struct stream_args stream, uint64_t
     uint64_t checksum = 0;
     NO_UNROLL
     for (uint32_t left = stream.reads; left > 0;) {
-        uint32_t done = 1;
-        if (left >= LOADS_IN_FLIGHT && stream.rows - row >= LOADS_IN_FLIGHT) {
-            /* All loads go out before the first is used: bandwidth needs bytes in flight. */
-            struct vector values[LOADS_IN_FLIGHT];
-            UNROLL
-            for (uint32_t i = 0; i < LOADS_IN_FLIGHT; i++)
-                values[i] = load_vector(&data[row_element(row + i)], policy);
-            UNROLL
-            for (uint32_t i = 0; i < LOADS_IN_FLIGHT; i++)
-                checksum += weighted(fold(values[i]), row_element(row + i));
-            done = LOADS_IN_FLIGHT;
-        } else {
-            const struct vector value = load_vector(&data[row_element(row)], policy);
-            checksum += weighted(fold(value), row_element(row));
-        }
+        const uint32_t ahead = left < stream.rows - row ? left : stream.rows - row;
+        /* Batches of three use up an odd rest, so that no load is left to wait alone. */
+        const uint32_t done = ahead % LOADS_IN_FLIGHT == 0 ? (uint32_t)LOADS_IN_FLIGHT
+                              : ahead < 3                  ? ahead
+                                                           : 3;
+        if (done == LOADS_IN_FLIGHT)
+            checksum += read_rows(data, row, LOADS_IN_FLIGHT, policy);
+        else if (done == 1)
+            checksum += read_rows(data, row, 1, policy);
+        else if (done == 2)
+            checksum += read_rows(data, row, 2, policy);
+        else
+            checksum += read_rows(data, row, 3, policy);
         left -= done;
         row = row + done == stream.rows ? 0 : row + done;
     }

@@ -3,6 +3,8 @@
 #include "base/arithmetic.h"
 #include "plan/support.h"
 
+#define PAGE_BYTES (4 * KIB)
+
 enum { COPY_BLOCK = 512 };
 /* Both ways at once, more loads in flight than the link needs can hold up the stores. The first of
  * these grids has 160 KiB in flight each way, which just fills PCIe 5. The second has 120 KiB,
@@ -17,19 +19,26 @@ uint64_t link_usual_bytes(const struct geometry *geometry)
     return 128 * geometry->sample_cycles;
 }
 
-static uint64_t half_bytes(const struct plan *plan)
+/* The first part is padded to whole pages, so that the second starts on one as a program's own
+ * buffer does. Otherwise a kernel's stores over PCIe can be a third slower. */
+static uint64_t second_part(const struct plan *plan)
 {
-    return plan->buffers[OWN_END].bytes / 2;
+    return divide_up(plan->buffers[OWN_END].bytes, 2 * PAGE_BYTES) * PAGE_BYTES;
+}
+
+static uint64_t part_bytes(const struct plan *plan)
+{
+    return plan->buffers[OWN_END].bytes - second_part(plan);
 }
 
 static struct extent sent_by(const struct plan *plan, uint8_t end)
 {
-    return front_of(end, half_bytes(plan));
+    return front_of(end, part_bytes(plan));
 }
 
 static struct extent received_by(const struct plan *plan, uint8_t end)
 {
-    return (struct extent){.buffer = end, .offset = half_bytes(plan), .bytes = half_bytes(plan)};
+    return (struct extent){.buffer = end, .offset = second_part(plan), .bytes = part_bytes(plan)};
 }
 
 static struct step_spec copy_of(struct extent from, struct extent to)
@@ -48,7 +57,7 @@ static void step_copy(struct steps *steps, struct extent from, struct extent to)
 /* Kernels may not reach the far end, so its data is made here and copied there. */
 void plan_link(struct plan *plan, struct buffer far_end)
 {
-    far_end.bytes *= 2;
+    far_end.bytes += divide_up(far_end.bytes, PAGE_BYTES) * PAGE_BYTES;
     plan_data_buffer(plan, OWN_END, far_end.bytes);
     plan_buffer(plan, FAR_END, far_end);
     step_copy(&plan->setup, received_by(plan, OWN_END), sent_by(plan, FAR_END));
@@ -74,7 +83,8 @@ static void verify_arrival(const struct plan *plan, struct variant *variant, enu
 static bool add_grid(const struct plan *plan, struct variant *variant, const char *kernel,
                      uint64_t most_blocks, uint32_t threads, struct error *error)
 {
-    const struct link_copy_args args = {half_bytes(plan) / VECTOR_BYTES};
+    const struct link_copy_args args = {part_bytes(plan) / VECTOR_BYTES,
+                                        second_part(plan) / VECTOR_BYTES};
     const uint64_t blocks = smaller(most_blocks, divide_up(args.vectors, threads));
     const struct step_spec launch = {.kernel = kernel,
                                      .blocks = blocks,
@@ -100,7 +110,7 @@ bool link_add_copy(struct plan *plan, struct variant *variant, enum way way, con
                    struct error *error)
 {
     variant->work = (struct work){
-        .amounts[METRIC_BANDWIDTH] = half_bytes(plan) * (way == BOTH_WAYS ? 2 : 1),
+        .amounts[METRIC_BANDWIDTH] = part_bytes(plan) * (way == BOTH_WAYS ? 2 : 1),
         .ignores_clock = true,
         .short_by_design = true,
     };
@@ -108,7 +118,7 @@ bool link_add_copy(struct plan *plan, struct variant *variant, enum way way, con
     /* Other users of the host change any copy by a quarter. The host also has a part in the start
      * of every copy, and does much of a pageable one. */
     const bool host_sets_pace =
-        half_bytes(plan) < 16 * MIB || plan->buffers[FAR_END].place == PLACE_PAGEABLE;
+        part_bytes(plan) < 16 * MIB || plan->buffers[FAR_END].place == PLACE_PAGEABLE;
     variant->leeway = host_sets_pace ? 1 : 0.3;
     verify_arrival(plan, variant, way);
     if (kernel)
@@ -126,7 +136,7 @@ bool link_add_copy(struct plan *plan, struct variant *variant, enum way way, con
 
 uint64_t link_reference(const struct plan *plan, enum way way)
 {
-    /* The far end sends what the second half of this end held at the start. */
+    /* The far end sends what the second part of this end held at the start. */
     return (way == OUTWARD ? 0 : digest_checksum(plan, received_by(plan, OWN_END))) +
            (way == INWARD ? 0 : digest_checksum(plan, sent_by(plan, OWN_END)));
 }

@@ -15,8 +15,8 @@ bool plan_loop(struct plan *plan, uint32_t round_cycles, struct error *error)
     uint32_t block = 0;
     if (!plan_block(plan, LOOP_BLOCK, 256, &block, error))
         return false;
-    const uint64_t filling = geometry->units * larger(geometry->max_unit_threads / block, 1);
-    const uint64_t blocks = parameter_or(&plan->parameters, LOOP_BLOCKS, filling);
+    const uint64_t blocks =
+        parameter_or(&plan->parameters, LOOP_BLOCKS, filling_blocks(geometry, block));
     const uint64_t unit_warps = divide_up(blocks, geometry->units) * (block / geometry->warp);
     const uint64_t share = is_observed_chip(geometry) ? OBSERVED_SAMPLE_SHARE : SAMPLE_SHARE;
     const uint64_t rounds = divide_up(geometry->sample_cycles, share * unit_warps * round_cycles);

@@ -8,6 +8,11 @@
 
 enum { SUPPORT_BLOCK = 256 };
 
+uint64_t filling_blocks(const struct geometry *geometry, uint64_t block)
+{
+    return geometry->units * larger(geometry->max_unit_threads / block, 1);
+}
+
 void step_striding(const struct plan *plan, struct steps *steps, uint64_t items,
                    struct step_spec spec)
 {

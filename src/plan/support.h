@@ -35,6 +35,9 @@ void plan_chain_buffer(struct plan *plan, uint8_t buffer, uint64_t bytes);
 uint64_t row_bytes(const struct geometry *geometry);
 struct shuffle plan_chain_order(const struct plan *plan, uint8_t buffer);
 
+/* As many blocks of this size as run at one time. With one more, the last would run alone. */
+uint64_t filling_blocks(const struct geometry *geometry, uint64_t block);
+
 /* Adds a step whose threads stride over `items`, and gives it a shape that fills the device. */
 void step_striding(const struct plan *plan, struct steps *steps, uint64_t items,
                    struct step_spec spec);

@@ -61,6 +61,14 @@ START_TEST(the_reference_is_the_digest_of_the_sums)
 }
 END_TEST
 
+/* Each of the 132 SMs holds 2,048 threads, and so three of these blocks. */
+START_TEST(the_default_leaves_no_block_for_a_second_wave)
+{
+    plan_of(card(H200), "atomic-contention --space=shared --block=672");
+    ck_assert_uint_eq(planned_variant("control")->shapes[0].blocks, 396);
+}
+END_TEST
+
 START_TEST(the_emulator_agrees)
 {
     assert_counters_tell_apart("atomic-contention --space=all");
@@ -75,5 +83,6 @@ void atomic_contention_tests(TCase *tests)
     tcase_add_test(tests, every_warp_issues_every_request);
     tcase_add_test(tests, a_shared_request_takes_a_pass_per_lane_of_its_busiest_word);
     tcase_add_loop_test(tests, the_reference_is_the_digest_of_the_sums, 0, 2);
+    tcase_add_test(tests, the_default_leaves_no_block_for_a_second_wave);
     tcase_add_test(tests, the_emulator_agrees);
 }

@@ -73,6 +73,17 @@ START_TEST(a_small_working_set_still_gives_the_rate_of_l2)
 }
 END_TEST
 
+/* With 64 vectors, the resident threads would cover this ring 26 times, and 20 is the most. */
+START_TEST(a_smaller_ring_in_l2_keeps_a_shape_with_long_runs)
+{
+    plan_of(card(H200), "bandwidth --size=10MiB --laps=100");
+    const struct variant *read = planned_variant("read");
+    ck_assert_uint_eq((uint64_t)read->shapes[1].blocks * read->shapes[1].threads * 32 * 16,
+                      1000 * MIB);
+    ck_assert_ptr_null(read->unproven);
+}
+END_TEST
+
 START_TEST(a_given_shape_is_the_only_one)
 {
     plan_of(card(H200), "bandwidth --level=dram");
@@ -150,6 +161,7 @@ void bandwidth_tests(TCase *tests)
     tcase_add_test(tests, the_size_is_all_arrays_together);
     tcase_add_test(tests, large_arrays_are_whole_pages);
     tcase_add_test(tests, a_small_working_set_still_gives_the_rate_of_l2);
+    tcase_add_test(tests, a_smaller_ring_in_l2_keeps_a_shape_with_long_runs);
     tcase_add_test(tests, a_given_shape_is_the_only_one);
     tcase_add_test(tests, level_and_size_go_together_if_they_agree);
     tcase_add_test(tests, the_references_are_the_digests_of_the_results);

@@ -77,7 +77,7 @@ END_TEST
 START_TEST(the_emulator_agrees)
 {
     assert_counters_tell_apart("cache-miss");
-    assert_emulates("cache-miss --size=13KiB,1100KiB --threads=3000 --reads=1,7 --block=192");
+    assert_emulates("cache-miss --size=13KiB,1100KiB --threads=3000 --reads=1,5,7 --block=192");
 }
 END_TEST
 

@@ -80,6 +80,18 @@ START_TEST(the_gather_reference_is_the_sum_of_the_look_ups)
 }
 END_TEST
 
+START_TEST(the_defaults_evict_the_hot_set_with_any_block)
+{
+    plan_of(card(H200), "cache-pollution --block=672");
+    ck_assert_ptr_null(planned_variant("provoked")->unproven);
+    /* Four times this L2 is a power of two, so the stream has nothing to spare. */
+    struct geometry geometry = *card(H200);
+    geometry.l2_bytes = 32 * MIB;
+    plan_of(&geometry, "cache-pollution --level=l2 --block=672");
+    ck_assert_ptr_null(planned_variant("provoked")->unproven);
+}
+END_TEST
+
 START_TEST(the_emulator_agrees)
 {
     assert_counters_tell_apart("cache-pollution --level=all");
@@ -95,5 +107,6 @@ void cache_pollution_tests(TCase *tests)
     tcase_add_test(tests, a_missing_policy_is_skipped_and_plain_always_runs);
     tcase_add_test(tests, only_the_persisting_variant_has_a_window);
     tcase_add_test(tests, the_gather_reference_is_the_sum_of_the_look_ups);
+    tcase_add_test(tests, the_defaults_evict_the_hot_set_with_any_block);
     tcase_add_test(tests, the_emulator_agrees);
 }

@@ -34,10 +34,10 @@ END_TEST
 
 START_TEST(the_references_are_the_digests_of_what_is_sent)
 {
-    enum { WORDS = 1028 };
+    enum { WORDS = 1028, TWO_PAGES = 2048 };
     uint32_t *words = seeded_words(plan_of(card(H100), "host-link --size=4112"), 0);
     const uint64_t outward = digest_of(words, WORDS);
-    const uint64_t inward = digest_of(words + WORDS, WORDS);
+    const uint64_t inward = digest_of(words + TWO_PAGES, WORDS);
     free(words);
     ck_assert_uint_eq(planned_checksum("to-device"), inward);
     ck_assert_uint_eq(planned_checksum("to-host"), outward);

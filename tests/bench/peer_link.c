@@ -29,6 +29,17 @@ START_TEST(only_a_kernel_needs_direct_access)
 }
 END_TEST
 
+START_TEST(a_copy_of_any_size_starts_on_a_page_at_both_ends)
+{
+    const struct plan *plan = plan_of(pair(true, GIB), "peer-link --by=engine --size=100000016");
+    const struct step *copy = planned_variant("to-peer")->shapes;
+    ck_assert_uint_eq(copy->copy_bytes, 100000016);
+    ck_assert_uint_eq(copy->offsets[COPY_FROM], 0);
+    ck_assert_uint_eq(copy->offsets[COPY_TO], UINT64_C(24415) * 4096);
+    ck_assert_uint_eq(plan_bytes_in(plan, PLACE_PEER), UINT64_C(24415) * 4096 + 100000016);
+}
+END_TEST
+
 START_TEST(the_emulator_agrees)
 {
     assert_emulates("peer-link --size=16,4112,40000");
@@ -39,5 +50,6 @@ void peer_link_tests(TCase *tests)
 {
     tcase_add_test(tests, the_default_fits_both_ends);
     tcase_add_test(tests, only_a_kernel_needs_direct_access);
+    tcase_add_test(tests, a_copy_of_any_size_starts_on_a_page_at_both_ends);
     tcase_add_test(tests, the_emulator_agrees);
 }
