@@ -175,8 +175,10 @@ const struct benchmark atomic_contention_benchmark = {
     .name = "atomic-contention",
     .about = {.kind = KIND_EFFECT,
               .summary = "Atomics on one address, against atomics on distinct ones",
-              .advice = "Atomics on one address take turns: combine within the warp or block "
-                        "first, or spread them over several copies."},
+              .advice =
+                  "Atomics on one address take turns: combine within the warp first, or spread "
+                  "them over copies in separate cache lines. Shared memory speeds up a busy 32-bit "
+                  "integer, which is what this measures; a float can be slower there."},
     WITH_OPTIONS(options),
     .variants = provoked_and_control,
     .plan = make_plan,

@@ -147,7 +147,8 @@ const struct benchmark cache_miss_benchmark = {
     .name = "cache-miss",
     .about = {.kind = KIND_EFFECT,
               .summary = "Reads that miss every cache, against reads that hit L2",
-              .advice = "Tile or reorder the work so that data is used again while it is in L2.",
+              .advice = "Tile or reorder the work so that data is read again while it is in L2. "
+                        "Stores may gain much less.",
               .size_option = "size",
               .keeps_dram_busy = keeps_dram_busy},
     WITH_OPTIONS(options),

@@ -203,8 +203,8 @@ const struct benchmark cache_pollution_benchmark = {
     .name = "cache-pollution",
     .about = {.kind = KIND_EFFECT,
               .summary = "A stream that evicts a hot set, against one with a cache hint",
-              .advice = "Data that is read once can push out data that is read again: load such a "
-                        "stream with a hint that keeps it out of the cache."},
+              .advice = "Data that is read once can push out data that is read again: if the "
+                        "latter fits the cache, load the stream with a hint that keeps it out."},
     WITH_OPTIONS(options),
     .variants = variants,
     .plan = make_plan,

@@ -119,8 +119,8 @@ const struct benchmark constant_memory_benchmark = {
     .name = "constant-memory",
     .about = {.kind = KIND_EFFECT,
               .summary = "Constant memory at an address per lane, against one per warp",
-              .advice = "The constant cache serves one address at a time: keep a table in global "
-                        "memory if the lanes of a warp read different entries."},
+              .advice = "The constant cache serves one address at a time: on NVIDIA GPUs, keep a "
+                        "table in global memory if the lanes of a warp read different entries."},
     WITH_OPTIONS(options),
     .variants = variants,
     .plan = make_plan,

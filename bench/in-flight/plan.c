@@ -189,8 +189,8 @@ const struct benchmark in_flight_benchmark = {
     .about = {.kind = KIND_SURVEY,
               .summary = "DRAM bandwidth against the bytes that are in flight",
               .advice = "DRAM is busy only while enough loads are under way. Keep the needed bytes "
-                        "in flight on each compute unit: that is several times what idle latency "
-                        "times bandwidth gives."},
+                        "in flight on each compute unit: that can be several times what idle "
+                        "latency times bandwidth gives."},
     WITH_OPTIONS(options),
     .variants = in_flight_variants,
     .plan = make_plan,

@@ -107,7 +107,7 @@ const struct benchmark local_memory_benchmark = {
     .about = {.kind = KIND_EFFECT,
               .summary = "A thread's array indexed at run time, against one in registers",
               .advice = "An index that the compiler does not know moves an array to local memory: "
-                        "make every index a constant, or keep the array in shared memory."},
+                        "make every index a constant, or keep a small array in shared memory."},
     WITH_OPTIONS(options),
     .variants = variants,
     .plan = make_plan,

@@ -315,8 +315,8 @@ const struct benchmark random_access_benchmark = {
     .about = {.kind = KIND_EFFECT,
               .summary = "Atomic updates at random places, against updates in order",
               .advice = "Each scattered word moves a whole sector: keep what is used together in "
-                        "one row, or make the table fit in L2. Sorting the indices pays only for "
-                        "rows that are narrower than two cache lines.",
+                        "one aligned row, or make the table fit in L2. Sorting distinct indices "
+                        "gains little once rows are two or more whole cache lines.",
               .size_option = "size"},
     WITH_OPTIONS(options),
     .variants = provoked_and_control,
