@@ -7,7 +7,7 @@ flipping=$GPUGAUGE_BIN/tests/backends/flipping
 { [ -e "$flipping/cuda.so" ] && [ -e "$GPUGAUGE_BIN/modules/cuda.so" ]; } ||
     skip "it needs a build tree with the CUDA back end"
 status=0
-program gpugauge check --backend=cuda --device=0 --duration=0.1 --quiet >out 2>&1 || status=$?
+program bench-memory-test --backend=cuda --size=1GiB --counters=off --quiet >out 2>&1 || status=$?
 case $status in 4 | 77) skip "$(cat out)" ;; esac
 same "$status" 0
 

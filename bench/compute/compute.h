@@ -37,6 +37,7 @@ extern const struct workload_info workloads[WORKLOAD_COUNT];
 
 /* plan.c */
 
+bool compute_is_load(const struct plan *plan);
 uint32_t compute_threads(const struct geometry *geometry);
 /* The arguments for a launch of about so many cycles. */
 struct compute_args compute_args_for(const struct plan *plan, enum workload workload,
@@ -71,6 +72,8 @@ struct speed {
 };
 
 struct speed compute_speed(const struct geometry *geometry, enum workload workload);
+/* The FEATURE_BITs of the matrix types that the GPU has or may have, with or without kernels. */
+uint32_t compute_matrix_features(const struct geometry *geometry);
 /* Whether the GPU has faster matrix instructions than the kernels use on it. */
 bool compute_misses_matrix_peak(const struct geometry *geometry);
 

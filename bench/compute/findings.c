@@ -4,13 +4,18 @@
 
 #include "base/statistics.h"
 #include "compute.h"
+#include "device/architecture.h"
 #include "numbers.h"
 #include "result/describe.h"
+#include "result/floors.h"
 
 /* A unit is slow if it took so much longer than the typical one in every launch. */
 #define SLOW_RATIO 1.1
 /* In a shorter launch, the steps of the steady clock matter. */
 #define SHORTEST_JUDGED_SECONDS 100e-6
+
+/* Of the FP32 rate that the measured clock allows. The kernel reaches 97% of it on Hopper. */
+#define LEAST_SHARE_ON_OBSERVED_CHIP 0.75
 
 enum { FEWEST_JUDGED_LAUNCHES = 3, MOST_UNITS_NAMED = 8 };
 
@@ -169,9 +174,53 @@ static void explain_slow_units(const struct plan *plan, const struct compute_not
         TEXT_SET(finding->text, "it is slower than the other %ss in every launch of %s",
                  unit_name(plan->geometry), variant);
         finding->expected = 1;
+        finding->is_too_slow = true;
         finding->verdict = VERDICT_FAIL;
         named++;
     }
+}
+
+/* Makers cut down FP64 and the matrix units from model to model, but never FP32. So this is the one
+ * rate that shows a GPU whose units are all slow. */
+static void judge_fp32_rate(const struct geometry *geometry, const struct variant_result *variant,
+                            struct result *result)
+{
+    const double per_cycle =
+        2.0 * compute_speed(geometry, VECTOR_FP32).multiply_adds * geometry->units;
+    const double nominal = per_cycle * geometry->clock_hz;
+    if (!(nominal > 0) || variant->metrics[METRIC_TIME].estimate.value < SHORTEST_JUDGED_SECONDS)
+        return;
+    const double clock_share = variant->clock_hz / geometry->clock_hz;
+    const double of_clock =
+        is_observed_chip(geometry) ? LEAST_SHARE_ON_OBSERVED_CHIP : LEAST_SHARE_OF_NOMINAL;
+    struct finding *finding =
+        result_add_finding(result, variant->name, "share of nominal rate",
+                           variant->metrics[METRIC_OPERATIONS].estimate.value / nominal, "share");
+    finding->expected = fmax(least_share_of_nominal(result), of_clock * fmin(clock_share, 1));
+    finding->is_too_slow = finding->value < finding->expected;
+    finding->verdict = finding->is_too_slow ? VERDICT_FAIL : VERDICT_PASS;
+    if (finding->is_too_slow)
+        TEXT_SET(finding->text,
+                 "all %ss are slow, at %s of %s; reset the GPU, and see whether its "
+                 "clock is locked",
+                 unit_name(geometry), describe_amount(variant->clock_hz, "Hz").text,
+                 describe_amount(geometry->clock_hz, "Hz").text);
+}
+
+/* A type that the GPU lacks is no gap in the test. One that only the kernels lack is. */
+static void explain_untested(const struct plan *plan, struct result *result)
+{
+    const uint32_t untested = compute_matrix_features(plan->geometry) & ~plan->geometry->features;
+    char names[MESSAGE_SIZE] = "";
+    for (enum workload workload = 0; workload < WORKLOAD_COUNT; workload++)
+        if ((workloads[workload].features & untested) != 0 &&
+            result_variant(result, plan->variants[workload].name))
+            TEXT_APPEND(names, "%s%s", names[0] != '\0' ? ", " : "", plan->variants[workload].name);
+    if (names[0] == '\0')
+        return;
+    struct finding *finding = result_add_finding(result, "types", "not tested", NAN, "");
+    TEXT_SET(finding->text, "%s, for which this build has no kernel on this GPU", names);
+    finding->verdict = VERDICT_UNKNOWN;
 }
 
 static void explain_variant(const struct plan *plan, const struct compute_notes *notes,
@@ -200,6 +249,8 @@ static void explain_variant(const struct plan *plan, const struct compute_notes 
     /* Units are not timed beside other work. */
     if (isnan(rate) || plan->variants[workload].beside.count > 0)
         return;
+    if (workload == VECTOR_FP32 && worked >= plan->geometry->units)
+        judge_fp32_rate(plan->geometry, variant, result);
     finding = add_to_table(result, name, "slowest unit", slowest, "ratio");
     finding->expected = 1;
     if (isnan(slowest))
@@ -218,6 +269,8 @@ void compute_explain(const struct plan *plan, const void *notes, struct result *
     for (enum workload workload = 0; workload < WORKLOAD_COUNT; workload++)
         explain_variant(plan, notes, workload, result);
     explain_slow_units(plan, notes, result);
+    if (!compute_is_load(plan))
+        explain_untested(plan, result);
     if (compute_misses_matrix_peak(plan->geometry)) {
         struct finding *finding = result_add_finding(result, "matrix", "instruction", NAN, "");
         TEXT_SET(finding->text, "mma; this GPU has faster ones, so the rates are below its peak");

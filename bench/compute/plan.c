@@ -150,7 +150,7 @@ static struct compute_args args_of(const struct plan *plan, size_t variant)
     return compute_args_for(plan, (enum workload)variant, plan->parameters.value[CYCLES]);
 }
 
-static bool is_load(const struct plan *plan)
+bool compute_is_load(const struct plan *plan)
 {
     return plan->parameters.value[WORK] == FULL_LOAD;
 }
@@ -206,7 +206,7 @@ static bool add_variant(struct plan *plan, enum workload workload, struct error 
                                "kernel for them";
         return true;
     }
-    if (is_load(plan) && workload != load_workload(geometry)) {
+    if (compute_is_load(plan) && workload != load_workload(geometry)) {
         variant->skip_reason = "a load has only the type that draws the most power";
         return true;
     }
@@ -220,13 +220,14 @@ static bool add_variant(struct plan *plan, enum workload workload, struct error 
         .busy_units = geometry->units,
     };
     variant->checksum_proves_label = true;
-    if (is_load(plan))
+    if (compute_is_load(plan))
         add_stream(plan, variant);
     else
         predict_instructions(geometry, workload, &args, variant);
     struct step_spec step = compute_step(plan, workload, OPERANDS, &args);
     /* So no unit has room for a second block, and each gets one. The stream needs some room. */
-    step.shared_bytes = is_load(plan) ? geometry->shared_bytes / 16 * 9 : geometry->shared_bytes;
+    step.shared_bytes =
+        compute_is_load(plan) ? geometry->shared_bytes / 16 * 9 : geometry->shared_bytes;
     return variant_add_shape(plan, variant, &step, error);
 }
 
@@ -235,7 +236,7 @@ static bool make_plan(struct plan *plan, struct error *error)
     if (plan->parameters.given[WORK])
         parameter_or(&plan->parameters, WORK, EACH_TYPE);
     parameter_or(&plan->parameters, CYCLES,
-                 (is_load(plan) ? 64 : 2) * plan->geometry->sample_cycles);
+                 (compute_is_load(plan) ? 64 : 2) * plan->geometry->sample_cycles);
     if (plan->parameters.given[DURATION])
         plan->duration = (double)parameter_or(&plan->parameters, DURATION, 0);
     plan->headline = METRIC_OPERATIONS;
@@ -251,7 +252,9 @@ static uint64_t reference(const struct plan *plan, size_t variant)
     const struct compute_args args = args_of(plan, variant);
     const uint64_t ring_bytes = plan->buffers[STREAMED].bytes;
     return plan->geometry->units * compute_block_checksum(plan, (enum workload)variant, &args) +
-           (is_load(plan) ? stream_checksum(plan, STREAMED, ring_bytes, streamed_bytes(plan)) : 0);
+           (compute_is_load(plan)
+                ? stream_checksum(plan, STREAMED, ring_bytes, streamed_bytes(plan))
+                : 0);
 }
 
 static bool inspect(const struct plan *plan, size_t variant, const void *record, bool timed,
@@ -261,7 +264,7 @@ static bool inspect(const struct plan *plan, size_t variant, const void *record,
     if (!compute_check_blocks(plan, (enum workload)variant, &args, record, notes, error))
         return false;
     /* The stream does not load all units alike. */
-    if (timed && !is_load(plan))
+    if (timed && !compute_is_load(plan))
         compute_note_times(plan->geometry, (enum workload)variant, record, notes);
     return true;
 }

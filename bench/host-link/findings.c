@@ -271,7 +271,8 @@ static void judge_speed(struct run run, struct result *usual, struct path path)
         return;
     struct finding *finding = add_fact(usual, "reaches", weaker / path.capacity, "share");
     finding->expected = path.slowest / path.capacity * path.least_share;
-    if (finding->value < finding->expected)
+    finding->is_too_slow = finding->value < finding->expected;
+    if (finding->is_too_slow)
         remark(finding, VERDICT_FAIL,
                "copies of every size are far slower than the link; look for link errors, for other "
                "traffic on the same switch, and at the IOMMU settings");

@@ -114,9 +114,24 @@ static void judge_words(const struct plan *plan, const struct memory_notes *note
         tested->verdict = VERDICT_UNKNOWN;
         TEXT_SET(tested->text, "that is so little that the caches may have held it");
     } else if (memory_is_shared(plan->geometry) && bytes <= plan->geometry->free_bytes / 4 * 3) {
-        tested->verdict = VERDICT_NOTE;
+        /* A pass must not stand for the memory that was left to a job. */
+        tested->verdict = bytes < plan->geometry->free_bytes / 4 ? VERDICT_UNKNOWN : VERDICT_NOTE;
         TEXT_APPEND(tested->text, ", since others use the memory too");
     }
+}
+
+/* Of the blocks that run at one time. A launch takes about so much longer, to fill the GPU and to
+ * drain it, and the time of a region is blurred by as much. */
+static uint64_t bytes_under_way(const struct geometry *geometry)
+{
+    return (uint64_t)geometry->units * geometry->max_unit_threads * THREAD_VECTORS * VECTOR_BYTES;
+}
+
+static struct memory_floor floor_for(const struct plan *plan, struct memory_floor floor,
+                                     uint64_t bytes)
+{
+    floor.bandwidth *= (double)bytes / (double)(bytes + bytes_under_way(plan->geometry));
+    return floor;
 }
 
 static void hold_to_floor(struct finding *finding, struct memory_floor floor)
@@ -127,51 +142,77 @@ static void hold_to_floor(struct finding *finding, struct memory_floor floor)
         TEXT_APPEND(finding->text, "not judged: %s", floor.basis);
         return;
     }
-    finding->verdict = finding->value < floor.bandwidth ? VERDICT_FAIL : VERDICT_PASS;
+    finding->is_too_slow = finding->value < floor.bandwidth;
+    finding->verdict = finding->is_too_slow ? VERDICT_FAIL : VERDICT_PASS;
     finding->expected = floor.bandwidth;
     TEXT_APPEND(finding->text, "the floor is that of %s", floor.basis);
 }
 
-/* The clock's rate is not needed: the regions share out the bandwidth that was measured. */
-static bool region_bandwidths(const struct plan *plan, const struct memory_notes *notes,
-                              double bandwidth, double bandwidths[REGIONS])
+struct regions {
+    size_t count;
+    uint64_t bytes; /* of each */
+    double bandwidths[REGIONS];
+};
+
+/* In little memory, the kernels' regions are joined until the blur is a few percent of each. */
+static struct regions regions_of(const struct plan *plan)
 {
-    /* The times mark when blocks start, which is blurred by the blocks that run at one time. */
-    const struct geometry *geometry = plan->geometry;
-    const uint64_t under_way =
-        (uint64_t)geometry->units * geometry->max_unit_threads * THREAD_VECTORS * VECTOR_BYTES;
-    bool known = plan->buffers[TESTED].bytes / REGIONS >= 2 * under_way;
-    double mean = 0;
-    for (size_t region = 0; region < REGIONS; region++) {
-        known &= notes->ticks[0][region] > 0 && notes->ticks[1][region] > 0;
-        mean += (double)(notes->ticks[0][region] + notes->ticks[1][region]) / REGIONS;
+    struct regions regions = {.count = REGIONS, .bytes = plan->buffers[TESTED].bytes / REGIONS};
+    while (regions.count > 1 && regions.bytes / 16 < bytes_under_way(plan->geometry)) {
+        regions.count /= 2;
+        regions.bytes *= 2;
     }
-    for (size_t region = 0; known && region < REGIONS; region++)
-        bandwidths[region] =
-            bandwidth * mean / (double)(notes->ticks[0][region] + notes->ticks[1][region]);
-    return known;
+    return regions;
 }
 
-static struct phrase region_start(const struct plan *plan, size_t region)
+/* The clock's rate is not needed: the regions share out the bandwidth that was measured. */
+static bool share_out(double bandwidth, const struct memory_notes *notes, struct regions *regions)
 {
-    return format_bytes(plan->buffers[TESTED].bytes / REGIONS * region);
+    double ticks[REGIONS] = {0};
+    double mean = 0;
+    for (size_t i = 0; i < REGIONS; i++) {
+        if (notes->ticks[0][i] == 0 || notes->ticks[1][i] == 0)
+            return false;
+        const double both = (double)(notes->ticks[0][i] + notes->ticks[1][i]);
+        ticks[i * regions->count / REGIONS] += both;
+        mean += both / (double)regions->count;
+    }
+    for (size_t i = 0; i < regions->count; i++)
+        regions->bandwidths[i] = bandwidth * mean / ticks[i];
+    return true;
 }
 
-static void show_regions(const struct plan *plan, const double bandwidths[REGIONS], double floor,
-                         struct result *result)
+static void show_regions(const struct regions *regions, double floor, struct result *result)
 {
-    struct picture *picture = result_add_picture(result, 2, REGIONS + 1);
+    struct picture *picture = result_add_picture(result, 2, (uint32_t)regions->count + 1);
     if (!picture)
         return;
     TEXT_SET(picture->title, "Bandwidth by region:");
     TEXT_SET(picture_cell(picture, 0, 0)->text, "from");
     TEXT_SET(picture_cell(picture, 1, 0)->text, "GB/s");
-    for (size_t region = 0; region < REGIONS; region++) {
-        struct picture_cell *cell = picture_cell(picture, 1, region + 1);
-        TEXT_SET(picture_cell(picture, 0, region + 1)->text, "%s", region_start(plan, region).text);
-        TEXT_SET(cell->text, "%s", format_number(bandwidths[region] / 1e9).text);
-        cell->marked = bandwidths[region] < floor;
+    for (size_t i = 0; i < regions->count; i++) {
+        struct picture_cell *cell = picture_cell(picture, 1, i + 1);
+        TEXT_SET(picture_cell(picture, 0, i + 1)->text, "%s",
+                 format_bytes(regions->bytes * i).text);
+        TEXT_SET(cell->text, "%s", format_number(regions->bandwidths[i] / 1e9).text);
+        cell->marked = regions->bandwidths[i] < floor;
     }
+}
+
+static void judge_regions(const struct regions *regions, struct memory_floor floor,
+                          struct result *result)
+{
+    size_t slowest = 0;
+    for (size_t i = 0; i < regions->count; i++)
+        if (regions->bandwidths[i] < regions->bandwidths[slowest])
+            slowest = i;
+    struct finding *finding =
+        result_add_finding(result, "memory", "slowest region", regions->bandwidths[slowest], "B/s");
+    if (finding->value < floor.bandwidth)
+        TEXT_SET(finding->text, "from %s to %s; ", format_bytes(regions->bytes * slowest).text,
+                 format_bytes(regions->bytes * (slowest + 1)).text);
+    hold_to_floor(finding, floor);
+    show_regions(regions, floor.bandwidth, result);
 }
 
 /* This test alone takes an H200 to its power cap, with 3% off the clock. That excuses nothing. */
@@ -193,26 +234,19 @@ static void judge_speed(const struct plan *plan, const struct memory_notes *note
     if (best == 0 || !exceeds_caches(plan->geometry, plan->buffers[TESTED].bytes))
         return;
     const struct memory_floor floor = floor_of(result, best);
-    hold_to_floor(result_add_finding(result, "memory", "bandwidth", best, "B/s"), floor);
+    hold_to_floor(result_add_finding(result, "memory", "bandwidth", best, "B/s"),
+                  floor_for(plan, floor, plan->buffers[TESTED].bytes));
 
-    double bandwidths[REGIONS];
-    if (!region_bandwidths(plan, notes, best, bandwidths)) {
-        struct finding *missing = result_add_finding(result, "memory", "slowest region", NAN, "");
-        missing->verdict = VERDICT_UNKNOWN;
-        TEXT_SET(missing->text, "not judged: the regions were too small to time, or disturbed");
+    struct regions regions = regions_of(plan);
+    if (regions.count == 1)
+        return;
+    if (share_out(best, notes, &regions)) {
+        judge_regions(&regions, floor_for(plan, floor, regions.bytes), result);
         return;
     }
-    size_t slowest = 0;
-    for (size_t region = 0; region < REGIONS; region++)
-        if (bandwidths[region] < bandwidths[slowest])
-            slowest = region;
-    struct finding *finding =
-        result_add_finding(result, "memory", "slowest region", bandwidths[slowest], "B/s");
-    if (bandwidths[slowest] < floor.bandwidth)
-        TEXT_SET(finding->text, "from %s to %s; ", region_start(plan, slowest).text,
-                 region_start(plan, slowest + 1).text);
-    hold_to_floor(finding, floor);
-    show_regions(plan, bandwidths, floor.bandwidth, result);
+    struct finding *missing = result_add_finding(result, "memory", "slowest region", NAN, "");
+    missing->verdict = VERDICT_UNKNOWN;
+    TEXT_SET(missing->text, "not judged: the launches were disturbed");
 }
 
 void memory_test_explain(const struct plan *plan, const void *notes, struct result *result)

@@ -1,18 +1,10 @@
 #include "analysis/standing.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "analysis/figure.h"
 #include "health/health.h"
 #include "result/sustained.h"
-
-/* A GPU starts at its boost clock, and can lose half of it when its power cap acts. The cap is
- * given this long to act, and as long again to settle. */
-#define SETTLING_SECONDS 2.0
-#define MOST_SETTLING_SHARE 0.25
-/* After that, warming up costs a healthy GPU far less than this rise of its time. */
-#define MOST_SLOWING (1.0 / 3)
 
 bool is_undecided_check(const struct gpu_run *run)
 {
@@ -38,26 +30,12 @@ static void excuse(struct result *results, size_t count, const struct result *ve
     }
 }
 
-static double settled_seconds(const struct variant_result *variant)
-{
-    const struct moment *end = variant->series + variant->series_count;
-    const struct moment *capped = variant->series;
-    while (capped < end && !(capped->throttle & THROTTLE_POWER_CAP))
-        capped++;
-    const bool caps_early = capped < end && capped->seconds <= SETTLING_SECONDS;
-    return (caps_early ? capped->seconds : 0) +
-           fmin(SETTLING_SECONDS, MOST_SETTLING_SHARE * end[-1].seconds);
-}
-
 static void heed_series(struct result *result)
 {
     for (size_t i = 0; is_measured(result) && i < result->variant_count; i++) {
         const struct variant_result *variant = &result->variants[i];
-        if (variant->series_count == 0)
-            continue;
-        const struct sustained speed =
-            sustained_speed(variant, result->headline, settled_seconds(variant));
-        if (1 / speed.share > 1 + MOST_SLOWING + variant_leeway(result, variant))
+        const struct sustained speed = settled_speed(result, variant);
+        if (speed.share < least_share_of_speed(result->state.throttle))
             result_set_status(result, STATUS_FAILED,
                               "%s fell to %.0f%% of its speed after %s; check the cooling and the "
                               "power supply",

@@ -23,3 +23,9 @@ enum exit_status error_report(const struct error *error)
     fputc('\n', stderr);
     return error->status;
 }
+
+enum exit_status error_report_after(enum exit_status status, const struct error *error)
+{
+    const enum exit_status failure = error_report(error);
+    return status == EXIT_CHECK_FAILED ? status : failure;
+}

@@ -17,7 +17,8 @@ enum exit_status {
 
 enum { MESSAGE_SIZE = 512 };
 
-/* Who keeps a program from running on a GPU. `gpugauge check` must tell these apart. */
+/* Who keeps a program from running on a GPU. `gpugauge check` must tell these apart. CULPRIT_GPU
+ * needs evidence, and includes a driver or service without which no job can start. */
 enum culprit { CULPRIT_OTHER, CULPRIT_GPU, CULPRIT_NEIGHBOUR };
 
 struct error {
@@ -31,6 +32,8 @@ C_LINKAGE void error_set(struct error *error, enum exit_status status, const cha
 
 /* Prints "program: message" on standard error and returns the status. */
 C_LINKAGE enum exit_status error_report(const struct error *error);
+/* Likewise for results that could not be written. A full disk must not hide a failed check. */
+C_LINKAGE enum exit_status error_report_after(enum exit_status status, const struct error *error);
 
 /* A function that can fail returns false and fills its last argument: `return FAIL(...)`. */
 #define FAIL(error, status, ...) (error_set((error), (status), __VA_ARGS__), false)

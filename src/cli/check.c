@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/array.h"
 #include "base/text.h"
@@ -14,7 +15,7 @@
 #include "health/health.h"
 #include "result/describe.h"
 
-enum { BACKEND, DEVICE_ID, EXPECT_DEVICES, DURATION, TIMEOUT, FORMAT, OUTPUT, QUIET };
+enum { BACKEND, DEVICE_ID, EXPECT_DEVICES, DURATION, TIMEOUT, FORMAT, OUTPUT, QUIET, BRIEF };
 
 static const struct option_spec check_options[] = {
     [BACKEND] = CHOICE_OPTION("backend", backend_names,
@@ -32,12 +33,14 @@ static const struct option_spec check_options[] = {
                            "Also save the results as JSON, or as CSV in *.csv; %h is the host, %d "
                            "the GPU, %t the time"),
     [QUIET] = FLAG_OPTION("quiet", "Print nothing but one line for a problem"),
+    [BRIEF] = FLAG_OPTION("brief", "Print the verdict alone, in one line"),
 };
 
 struct check {
     struct run_options options; /* those that a run has too */
     uint64_t expected;
     double duration, timeout;
+    bool is_brief, names_gpus;
     struct task *tasks;
     size_t task_count;
     struct report report;
@@ -58,6 +61,13 @@ static bool take_option(void *context, size_t option, const char *text, struct e
     case TIMEOUT:
         /* A series gives a sign of life once a second. */
         return parse_decimal(spec->name, text, "s", 2, 86400, &check->timeout, error);
+    case BRIEF:
+        check->is_brief = true;
+        return run_options_take(&check->options, "quiet", text, error);
+    case DEVICE_ID:
+        /* Whoever names a GPU expects one. */
+        check->names_gpus = strcasecmp(text, "all") != 0;
+        return run_options_take(&check->options, spec->name, text, error);
     default:
         return run_options_take(&check->options, spec->name, text, error);
     }
@@ -121,6 +131,20 @@ static void show_progress(void *listener, const struct device *device, enum part
     display_progress(&check->display, line);
 }
 
+static void save_draft(void *listener, const struct node *node)
+{
+    struct check *check = listener;
+    struct report draft = check->report;
+    struct error ignored; /* the last save tells of it */
+    draft.interrupted = true;
+    if (check->options.output && node_judge(node, 0, &draft, &ignored))
+        output_save_draft(&check->output, &draft);
+    /* The command line stays with the report. */
+    draft.command = NULL;
+    draft.command_count = 0;
+    report_free(&draft);
+}
+
 static bool examine(struct check *check, struct error *error)
 {
     const struct examination examination = {.backend = check->options.backend,
@@ -131,13 +155,16 @@ static bool examine(struct check *check, struct error *error)
                                             .stop = check->options.settings.stop,
                                             .listener = check,
                                             .accepts = accepts,
-                                            .goes_on = show_progress};
+                                            .goes_on = show_progress,
+                                            .keeps = save_draft};
     struct node node = {.count = 0};
     check->display = display_for(&check->options, &check->report);
     bool done = node_examine(&examination, &node, error);
     display_progress(&check->display, "");
     check->report.interrupted = *examination.stop != 0;
-    done = done && node_judge(&node, check->expected, &check->report, error);
+    const bool finds_none = node.count == 1 && node.gpus->device.name[0] == '\0';
+    const uint64_t expected = larger(check->expected, check->names_gpus && finds_none);
+    done = done && node_judge(&node, expected, &check->report, error);
     node_free(&node);
     return done;
 }
@@ -145,17 +172,15 @@ static bool examine(struct check *check, struct error *error)
 static enum exit_status conclude(struct check *check)
 {
     const struct run_options *options = &check->options;
+    const enum exit_status status = verdicts_exit_status(&check->report);
     if (check->display.shows_text)
         verdicts_print(stdout, &check->report);
-    else
+    else if (check->is_brief || status != EXIT_OK)
         verdicts_print_briefly(options->format == FORMAT_TABLE ? stdout : stderr, &check->report);
-    const enum exit_status status = verdicts_exit_status(&check->report);
     struct error error;
-    if (recording_write(&check->report, &check->output, options, &error))
-        return status;
-    /* A full disk must not hide a faulty GPU. */
-    const enum exit_status failure = error_report(&error);
-    return status == EXIT_CHECK_FAILED ? status : failure;
+    return recording_write(&check->report, &check->output, options, &error)
+               ? status
+               : error_report_after(status, &error);
 }
 
 enum exit_status command_check(int argc, char **argv)

@@ -56,8 +56,10 @@ void display_point_starts(void *display, const struct result *result, size_t ind
     display_progress(display, line);
 }
 
-void display_series_goes_on(void *display, const struct moment *now, double duration)
+void display_series_goes_on(void *display, const struct result *so_far, const struct moment *now,
+                            double duration)
 {
+    (void)so_far;
     display_progress(display, describe_moment(now, duration).text);
 }
 

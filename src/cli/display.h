@@ -23,7 +23,8 @@ void display_values_are_rounded(void *display, const char *how);
 void display_point_starts(void *display, const struct result *result, size_t index, size_t count);
 void display_benchmark_ends(void *display, const struct result *results, size_t count);
 /* The listener of a struct settings. */
-void display_series_goes_on(void *display, const struct moment *now, double duration);
+void display_series_goes_on(void *display, const struct result *so_far, const struct moment *now,
+                            double duration);
 
 /* Replaces the line of progress. An empty text erases it. */
 void display_progress(const struct display *display, const char *text);

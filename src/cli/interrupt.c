@@ -54,7 +54,7 @@ int program_finish(enum exit_status status)
 {
     struct error error;
     if (!standard_output_finish(&error))
-        status = error_report(&error);
+        status = error_report_after(status, &error);
     if (received)
         end_by_signal(received);
     return (int)status;

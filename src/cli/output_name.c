@@ -122,13 +122,21 @@ static struct report next_part(const struct output_files *files, const struct re
     return part;
 }
 
-static bool save_part(const struct output_pattern *pattern, const struct report *part,
+static bool name_part(const struct output_files *files, const struct report *part,
+                      char name[PATH_MAX], struct error *error)
+{
+    const struct device *device = &part->results->device;
+    return files->has_drafts ? output_name(&files->pattern, device, name, error)
+                             : unused_name(files->pattern, device, name, error);
+}
+
+static bool save_part(const struct output_files *files, const struct report *part,
                       struct error *error)
 {
     char name[PATH_MAX];
     return !report_is_worth_saving(part) ||
-           (unused_name(*pattern, &part->results->device, name, error) &&
-            output_file_write(name, output_writer(pattern->text), part, error));
+           (name_part(files, part, name, error) &&
+            output_file_write(name, output_writer(files->pattern.text), part, error));
 }
 
 static bool name_shared_file(struct output_files *files, const struct report *report,
@@ -160,10 +168,42 @@ void output_save_so_far(struct output_files *files, const struct report *report)
     }
     while (files->saved_count < report->count) {
         const struct report part = next_part(files, report);
-        if (!save_part(&files->pattern, &part, &ignored))
+        if (!save_part(files, &part, &ignored))
             return;
         files->saved_count += part.count;
     }
+}
+
+static bool has_taken_name(const struct output_pattern *pattern, const struct report *report)
+{
+    char name[PATH_MAX];
+    struct error ignored;
+    for (size_t i = 0; i < report->count; i++)
+        if (output_name(pattern, &report->results[i].device, name, &ignored) &&
+            access(name, F_OK) == 0)
+            return true;
+    return false;
+}
+
+void output_save_draft(struct output_files *files, const struct report *report)
+{
+    struct error ignored;
+    if (!output_is_per_device(&files->pattern)) {
+        output_save_so_far(files, report);
+        return;
+    }
+    while (!files->has_drafts && has_placeholder(&files->pattern, 't') &&
+           has_taken_name(&files->pattern, report))
+        files->pattern.start_microseconds++;
+    files->has_drafts = true;
+    while (files->saved_count < report->count) {
+        const struct report part = next_part(files, report);
+        char name[PATH_MAX];
+        if (name_part(files, &part, name, &ignored) && output_file_is_replaced(name))
+            (void)save_part(files, &part, &ignored);
+        files->saved_count += part.count;
+    }
+    files->saved_count = 0;
 }
 
 bool output_save(struct output_files *files, const struct report *report, struct error *error)
@@ -173,7 +213,7 @@ bool output_save(struct output_files *files, const struct report *report, struct
     bool saved = true;
     while (files->saved_count < report->count) {
         const struct report part = next_part(files, report);
-        saved = save_part(&files->pattern, &part, error) && saved;
+        saved = save_part(files, &part, error) && saved;
         files->saved_count += part.count;
     }
     return saved;

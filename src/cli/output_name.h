@@ -18,6 +18,7 @@ struct output_files {
     struct output_pattern pattern;
     size_t saved_count;         /* with %d: the results that are in their files */
     char shared_name[PATH_MAX]; /* without %d: the one file, once it has been named */
+    bool has_drafts;            /* with %d: so the files with the pattern's names are this run's */
 };
 
 bool output_is_csv(const char *path);
@@ -34,6 +35,8 @@ bool output_check(const struct output_pattern *pattern, const struct device *dev
 /* Call between two devices, so that a later hang or SIGKILL loses no finished device. What cannot
  * be written now is left for output_save. */
 void output_save_so_far(struct output_files *files, const struct report *report);
+/* Likewise where all devices are measured at once, so each call replaces every file. */
+void output_save_draft(struct output_files *files, const struct report *report);
 /* Tries every file, even if one fails. A name with %t never replaces another run's file. */
 bool output_save(struct output_files *files, const struct report *report, struct error *error);
 

@@ -149,8 +149,9 @@ static enum exit_status execute(struct run *run)
                                       &run->report, &error))
             status = error_report(&error);
     }
-    return recording_write(&run->report, &run->output, options, &error) ? status
-                                                                        : error_report(&error);
+    return recording_write(&run->report, &run->output, options, &error)
+               ? status
+               : error_report_after(status, &error);
 }
 
 enum exit_status command_bench(const struct benchmark *benchmark, int argc, char **argv)

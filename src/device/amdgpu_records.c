@@ -88,7 +88,6 @@ void amdgpu_read_records(const char *root, const struct device *device, struct g
         isnan(replays) ? sysfs_number("%s/pcie_replay_count", gpu->folder) : replays;
     records->not_kept[RECORD_LINK_REPLAYS] = device->geometry.is_integrated;
     records->not_kept[RECORD_SRAM_WORN] = records->not_kept[RECORD_NEEDS_RECOVERY] = true;
-    records->default_power_limit = 1e-6 * sysfs_number("%s/power1_cap_default", gpu->sensors);
 }
 
 /* The runtime may leave out a GPU of another kind, such as the one in the CPU, and a container or

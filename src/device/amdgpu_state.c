@@ -108,6 +108,8 @@ void amdgpu_read_state(const struct amdgpu_files *gpu, struct gpu_state *state)
     set_if_read(&state->temperature, millidegrees * 1e-3 + 273.15);
     set_if_read(&state->power, watts(gpu));
     set_if_read(&state->power_limit, watts_allowed(gpu));
+    set_if_read(&state->default_power_limit,
+                1e-6 * sysfs_number("%s/power1_cap_default", gpu->sensors));
     set_if_read(&state->memory_clock_hz, sysfs_number("%s/freq2_input", gpu->sensors));
     /* The memory controller has a file only with ECC: umc_err_count, or aca_umc with newer drivers.
      * Reading it would query the firmware. */

@@ -141,7 +141,7 @@ struct backend {
     double (*read_link_traffic)(struct session *session);
     /* It needs no session, since a GPU with bad records may not open. */
     void (*read_records)(const struct device *device, struct gpu_records *records);
-    /* The GPUs that the driver has and `list` left out, unless they were hidden on purpose. `lost`
+    /* The GPUs that the driver has and `list` left out, unless they belong to other jobs. `lost`
      * starts as zeroes. Returns how many there are. May be NULL. */
     size_t (*find_lost)(const struct device *listed, size_t count, struct lost_gpu *lost,
                         size_t capacity);

@@ -62,6 +62,7 @@ struct geometry {
     uint64_t memory_bytes;
     uint64_t free_bytes; /* known once the device is open */
     enum tristate others_hold_memory;
+    bool yields_to_jobs;  /* so a plan leaves them the memory that they may need at any moment */
     double clock_hz;      /* nominal; 0 where not known */
     double pin_bandwidth; /* B/s; 0 where not known */
 
@@ -136,7 +137,7 @@ struct pcie_state {
 /* A number that could not be read is NAN. */
 struct gpu_state {
     double temperature; /* kelvin */
-    double power, power_limit;
+    double power, power_limit, default_power_limit;
     double memory_clock_hz;
     bool throttle_known;
     bool brake_unknown; /* the driver tells other causes, but never THROTTLE_HARDWARE */

@@ -5,7 +5,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,6 +13,7 @@
 #include "device/amd_targets.h"
 #include "device/architecture.h"
 #include "device/backend.h"
+#include "device/host_limits.h"
 #include "device/sysfs.h"
 
 #define NODES "%s/sys/class/kfd/kfd/topology/nodes"
@@ -167,6 +167,7 @@ void kfd_describe(const char *root, const char *target, double memory_clock_hz, 
     if (kfd_find(root, device->pci, &node))
         kfd_fill_geometry(root, &node, geometry);
     amd_complete_geometry(geometry, node.target[0] != '\0' ? node.target : target);
+    geometry->is_slice = node.partitioned;
     /* A partition reports the whole package's bus. */
     if (!node.partitioned)
         geometry->pin_bandwidth = amd_pin_bandwidth(geometry, memory_clock_hz, bus_bits);
@@ -200,17 +201,7 @@ static bool may_use(const char *path, struct error *error)
 
 bool kfd_add_advice(struct error *error)
 {
-    /* The runtime opens a few files for each GPU, and reserves addresses for all of their memory.
-     */
-    enum { USUAL_FILES = 1024 };
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < USUAL_FILES)
-        TEXT_APPEND(error->message, "; this process may open only %ju files, so raise ulimit -n",
-                    (uintmax_t)limit.rlim_cur);
-    else if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        TEXT_APPEND(error->message, "; this process has only %s of addresses, so raise ulimit -v",
-                    format_bytes(limit.rlim_cur).text);
-    else
+    if (!host_limits_explain(error))
         TEXT_APPEND(error->message, "; see rocminfo, and amdgpu's messages in the kernel log");
     return false;
 }

@@ -40,6 +40,25 @@ static void find_module_folder(char folder[PATH_MAX])
     text_format(folder, PATH_MAX, "%s", MODULE_DIR);
 }
 
+/* Jobs export variables that make a runtime serve its queues one after another. Our pings would
+ * then wait behind our own launches, and look like the turns of another process. */
+static void keep_queues_apart(void)
+{
+    static const char *const variables[] = {
+        "CUDA_LAUNCH_BLOCKING", "CUDA_DEVICE_MAX_COPY_CONNECTIONS",
+        "HIP_LAUNCH_BLOCKING",  "GPU_MAX_HW_QUEUES",
+        "AMD_SERIALIZE_KERNEL", "AMD_SERIALIZE_COPY"};
+    /* A runtime's threads may read the environment, so it changes only before the first starts. */
+    static bool done;
+    if (done)
+        return;
+    done = true;
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        unsetenv(variables[i]);
+    /* CUDA's default, but for a client of MPS, which would get 2. */
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "8", 1);
+}
+
 static bool load(enum backend_id id, const struct backend **backend, struct error *error)
 {
     const char *name = backend_names[id];
@@ -53,6 +72,7 @@ static bool load(enum backend_id id, const struct backend **backend, struct erro
                     "the back end is not installed; install gpugauge-%s, or configure --with-%s",
                     name, name);
     }
+    keep_queues_apart();
     void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     *backend = module ? dlsym(module, "gpugauge_backend") : NULL;
     /* A cluster shares one installation, and only the nodes with AMD GPUs have ROCm. */

@@ -25,7 +25,14 @@ struct targets {
 /* Appends one back end's devices. The module stays loaded: GPU runtimes do not survive dlclose. */
 bool backend_list(enum backend_id id, struct targets *targets, struct error *error);
 
-/* `wanted` is the value of `option`, such as --device, or NULL for the first device. */
+/* `wanted` is the value of `option`, such as --device. */
+bool targets_list(enum backend_id id, const char *wanted, struct targets *targets,
+                  struct error *error);
+/* Fails with EXIT_USAGE for an ID that no target has. With `absence`, an ID that a GPU could have
+ * is told there instead, and the other targets are kept. */
+bool targets_keep(struct targets *targets, const char *option, const char *wanted,
+                  struct error *absence, struct error *error);
+/* Both of those. `wanted` is NULL for the first device. */
 bool targets_select(enum backend_id id, const char *option, const char *wanted,
                     struct targets *targets, struct error *error);
 

@@ -21,13 +21,14 @@ struct gpu_records {
     double values[RECORD_COUNT]; /* NAN where it could not be read */
     bool not_kept[RECORD_COUNT]; /* by this kind of GPU, so nothing is missing */
     char recovery[64];           /* what the driver asks for */
-    double default_power_limit;
+    bool recovery_is_advice;     /* that is no fault of this GPU */
 };
 
 /* A GPU that the driver lists, and the runtime does not. */
 struct lost_gpu {
     struct device device; /* as far as it is known */
     char why[MESSAGE_SIZE];
+    bool is_hidden; /* by a setting, so it is neither faulty nor missing */
 };
 
 #endif

@@ -8,36 +8,39 @@
 #include "base/text.h"
 
 /* A broken back end outranks an absent one, so that a node with a dead GPU is never skipped. */
-static bool list_gpus(enum backend_id wanted, bool wants_all, struct targets *found,
-                      struct error *error)
+bool targets_list(enum backend_id id, const char *wanted, struct targets *targets,
+                  struct error *error)
 {
-    enum exit_status status = EXIT_NO_GPU;
-    enum culprit culprit = CULPRIT_OTHER;
-    char reasons[MESSAGE_SIZE] = "";
-    for (enum backend_id id = BACKEND_CUDA; id < BACKEND_COUNT; id++) {
+    struct error failure = {.status = EXIT_OK};
+    char absences[MESSAGE_SIZE] = "";
+    targets->count = 0;
+    targets->broken = BACKEND_AUTO;
+    for (enum backend_id each = BACKEND_CUDA; each < BACKEND_COUNT; each++) {
         struct error cause;
-        const bool tried = wanted == BACKEND_AUTO ? id != BACKEND_EMULATOR : id == wanted;
-        if (!tried || backend_list(id, found, &cause))
+        const bool tried = id == BACKEND_AUTO ? each != BACKEND_EMULATOR : each == id;
+        if (!tried || backend_list(each, targets, &cause))
             continue;
-        if (cause.status != EXIT_NO_GPU)
-            status = cause.status;
-        if (cause.culprit != CULPRIT_OTHER)
-            culprit = cause.culprit;
-        /* The later back end's GPUs have moved up into its indices. */
-        if (cause.status != EXIT_NO_GPU && (wants_all || found->count == 0)) {
-            found->broken = id;
-            error_set(&found->why_broken, cause.status,
-                      "%s: %s; --backend chooses the other GPUs alone", backend_names[id],
-                      cause.message);
-            found->why_broken.culprit = cause.culprit;
+        if (cause.status == EXIT_NO_GPU) {
+            TEXT_APPEND(absences, " %s: %s.", backend_names[each], cause.message);
+            continue;
         }
-        TEXT_APPEND(reasons, " %s: %s.", backend_names[id], cause.message);
+        if (failure.culprit != CULPRIT_GPU) {
+            failure = cause;
+            TEXT_SET(failure.message, "%s: %s", backend_names[each], cause.message);
+        }
+        /* The later back end's GPUs have moved up into its indices. */
+        if (strcasestr(wanted, "all") || targets->count == 0) {
+            targets->broken = each;
+            targets->why_broken = failure;
+            TEXT_APPEND(targets->why_broken.message, "; --backend chooses the other GPUs alone");
+        }
     }
-    if (found->count > 0)
+    if (targets->count > 0)
         return true;
-    error_set(error, status, "no usable GPU.%s%s", reasons,
-              status == EXIT_NO_GPU ? " To run without a GPU, add --backend=emulator." : "");
-    error->culprit = culprit;
+    *error = failure;
+    if (failure.status == EXIT_OK)
+        error_set(error, EXIT_NO_GPU,
+                  "no usable GPU.%s To run without a GPU, add --backend=emulator.", absences);
     return false;
 }
 
@@ -72,18 +75,33 @@ static bool matches(const struct device *device, size_t position, const char *id
 static bool unknown_device(const struct targets *found, const char *option, const char *id,
                            struct error *error)
 {
-    char known[MESSAGE_SIZE / 2] = "";
+    enum { MOST_NAMED = 8 };
+    char known[MESSAGE_SIZE] = "";
+    /* The emulator's devices are known by their names, so all of those are given. */
     for (size_t i = 0; i < found->count; i++) {
         const struct device *device = &found->items[i].device;
-        TEXT_APPEND(known, "%s%zu (%s)", i > 0 ? ", " : "", i,
-                    device->geometry.emulated ? device->geometry.architecture : device->pci);
+        if (device->geometry.emulated || i < MOST_NAMED)
+            TEXT_APPEND(known, "%s%zu (%s)", i > 0 ? ", " : "", i,
+                        device->geometry.emulated ? device->geometry.architecture : device->pci);
+        else if (i + 1 == found->count)
+            TEXT_APPEND(known, ", and more up to %zu; see gpugauge devices", i);
     }
     return FAIL(error, EXIT_USAGE, "%s: there is no device '%.64s'; here are %s", option, id,
                 known);
 }
 
-static bool keep_wanted(struct targets *found, const char *option, const char *wanted,
-                        struct error *error)
+/* An index, a UUID or a PCI address. */
+static bool could_name_a_gpu(const char *id)
+{
+    const char *digits = uuid_without_prefix(id);
+    const size_t length = strlen(digits);
+    return length > 0 && (strspn(id, "0123456789") == strlen(id) ||
+                          (strspn(digits, "0123456789abcdefABCDEF-:.") == length &&
+                           (digits != id || strpbrk(id + 1, "-:"))));
+}
+
+bool targets_keep(struct targets *targets, const char *option, const char *wanted,
+                  struct error *absence, struct error *error)
 {
     bool chosen[MAX_DEVICES] = {false};
     for (const char *item = wanted; item;) {
@@ -95,26 +113,26 @@ static bool keep_wanted(struct targets *found, const char *option, const char *w
         char id[80];
         TEXT_SET(id, "%.*s", (int)length, item);
         bool any = false;
-        for (size_t i = 0; i < found->count; i++)
-            if (matches(&found->items[i].device, i, id))
+        for (size_t i = 0; i < targets->count; i++)
+            if (matches(&targets->items[i].device, i, id))
                 chosen[i] = any = true;
+        if (!any && !(absence && could_name_a_gpu(id)))
+            return unknown_device(targets, option, id, error);
         if (!any)
-            return unknown_device(found, option, id, error);
+            (void)unknown_device(targets, option, id, absence);
         item = next;
     }
     size_t kept = 0;
-    for (size_t i = 0; i < found->count; i++)
+    for (size_t i = 0; i < targets->count; i++)
         if (chosen[i])
-            found->items[kept++] = found->items[i];
-    found->count = kept;
+            targets->items[kept++] = targets->items[i];
+    targets->count = kept;
     return true;
 }
 
 bool targets_select(enum backend_id id, const char *option, const char *wanted,
                     struct targets *targets, struct error *error)
 {
-    targets->count = 0;
-    targets->broken = BACKEND_AUTO;
-    return list_gpus(id, wanted && strcasestr(wanted, "all"), targets, error) &&
-           keep_wanted(targets, option, wanted ? wanted : "0", error);
+    const char *ids = wanted ? wanted : "0";
+    return targets_list(id, ids, targets, error) && targets_keep(targets, option, ids, NULL, error);
 }

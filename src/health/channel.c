@@ -38,8 +38,9 @@ struct transfer {
 
 /* Gives the array: the same one if it is sent, else a new one. After a failure that is NULL, and
  * the count 0, so that the result can be freed. */
-static void *transfer_array(struct transfer *transfer, void *items, size_t *count, size_t size)
+static void *transfer_array(void *context, void *items, size_t *count, size_t size)
 {
+    struct transfer *transfer = context;
     if (!transfer->receives) {
         transfer->has_failed |= !channel_send(transfer->channel, items, *count * size);
         return items;
@@ -53,25 +54,9 @@ static void *transfer_array(struct transfer *transfer, void *items, size_t *coun
     return NULL;
 }
 
-#define TRANSFER(items, count)                                                                     \
-    ((items) = transfer_array(transfer, (items), &(count), sizeof *(items)))
-
 static bool transfer_arrays(struct transfer *transfer, struct result *result)
 {
-    TRANSFER(result->variants, result->variant_count);
-    for (size_t i = 0; i < result->variant_count; i++) {
-        struct variant_result *variant = &result->variants[i];
-        for (size_t kind = 0; kind < METRIC_COUNT; kind++)
-            TRANSFER(variant->metrics[kind].samples, variant->metrics[kind].sample_count);
-        TRANSFER(variant->counters, variant->counter_count);
-        TRANSFER(variant->series, variant->series_count);
-    }
-    TRANSFER(result->findings, result->finding_count);
-    TRANSFER(result->pictures, result->picture_count);
-    for (size_t i = 0; i < result->picture_count; i++) {
-        size_t cells = (size_t)result->pictures[i].rows * result->pictures[i].columns;
-        TRANSFER(result->pictures[i].cells, cells);
-    }
+    result_map_arrays(result, transfer_array, transfer);
     return !transfer->has_failed;
 }
 

@@ -14,7 +14,7 @@ enum message_kind {
     RECORDS_ARE_READ,
     TURN_IS_WANTED, /* it goes on when it gets a byte; the turn ends as the next part begins */
     PART_BEGINS,
-    SERIES_GOES_ON,
+    SERIES_GOES_ON, /* its result so far follows */
     RESULT_FOLLOWS,
     WORK_ENDS,
 };

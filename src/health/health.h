@@ -16,6 +16,8 @@ struct task {
     struct settings settings;
 };
 
+struct node;
+
 struct examination {
     enum backend_id backend;
     const char *devices;      /* as in --device; NULL for all */
@@ -30,6 +32,8 @@ struct examination {
     /* `now` is NULL as a part begins. */
     void (*goes_on)(void *listener, const struct device *device, enum part part,
                     const struct moment *now, double duration);
+    /* Is given what is known so far: every few seconds, at a signal, and when a GPU is given up. */
+    void (*keeps)(void *listener, const struct node *node);
 };
 
 /* What is known of one GPU. One without a name stands for GPUs that could not be listed. */
@@ -41,6 +45,7 @@ struct evidence {
     size_t readings;
     struct report report;
     size_t part_ends[PART_COUNT]; /* in the report, of the parts that have results */
+    bool has_draft;               /* the report's last result is of a series that has not ended */
     /* What ended the examination early, and in which part. EXIT_OK if nothing did. */
     struct error trouble;
     enum part part;
@@ -51,6 +56,7 @@ struct node {
     struct evidence *gpus;
     size_t count;
     size_t listed; /* the GPUs that a runtime offers, of those that were asked for */
+    size_t hidden; /* those that a setting keeps from it; they are not missing */
 };
 
 /* Each GPU gets a process, and the caller's touches none, so this returns even if a driver does
@@ -63,13 +69,15 @@ void node_free(struct node *node);
 
 extern const char *const part_names[PART_COUNT];
 
-/* Moves each GPU's results into the report, behind one with its verdict. A node with fewer GPUs
+/* Copies each GPU's results into the report, behind one with its verdict. A node with fewer GPUs
  * than `expected` gets a verdict of its own. */
-bool node_judge(struct node *node, uint64_t expected, struct report *report, struct error *error);
+bool node_judge(const struct node *node, uint64_t expected, struct report *report,
+                struct error *error);
 
 enum exit_status verdicts_exit_status(const struct report *report);
 void verdicts_print(FILE *stream, const struct report *report);
-/* The gravest problem in one line of at most LINE_WIDTH characters, or nothing. */
+/* One line of at most LINE_WIDTH characters: the gravest problem, or what is unknown of healthy
+ * GPUs. */
 void verdicts_print_briefly(FILE *stream, const struct report *report);
 
 #endif

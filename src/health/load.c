@@ -6,9 +6,15 @@
 #include "base/text.h"
 #include "health/judging.h"
 #include "result/describe.h"
+#include "result/floors.h"
+#include "result/sustained.h"
 
 /* NVIDIA's driver may also report a hardware slowdown once, while the clock changes. */
 enum { STRETCHES_THAT_PROVE_SLOWDOWN = 2 };
+
+/* Of the floor for the clock. At its power cap, a small card such as the T4 may run at its base
+ * clock, which is 37% of the nominal one, or a little less. */
+#define SHARE_FOR_A_SMALL_CARD 0.625
 
 struct course {
     size_t stretches, braked, overheated, hot;
@@ -84,6 +90,9 @@ static void judge_slowdown(const struct course *course, const struct result *loa
     } else if (!loaded->state.throttle_known) {
         cause = "the driver does not tell";
         grade = VERDICT_UNKNOWN;
+    } else if (loaded->state.brake_unknown) {
+        cause = "none for heat; the driver does not tell of a power brake";
+        grade = VERDICT_UNKNOWN;
     } else {
         grade = VERDICT_PASS;
     }
@@ -104,28 +113,67 @@ static struct finding *add_reading(struct result *verdict, const char *name, dou
     return finding;
 }
 
-/* A GPU whose units are all slow shows in nothing else. Not every lock of the clock is known to
- * show in the driver's reasons, so this fails no GPU. */
+static bool is_mostly_under(const struct result *loaded, double clock_hz)
+{
+    size_t under = 0;
+    size_t stretches = 0;
+    for (size_t v = 0; v < loaded->variant_count; v++)
+        for (size_t i = 0; i < loaded->variants[v].series_count; i++, stretches++)
+            under += loaded->variants[v].series[i].clock_hz < clock_hz;
+    return under > stretches / 2;
+}
+
 static void judge_clock(const struct course *course, const struct result *loaded,
                         struct result *verdict)
 {
     struct finding *clock = add_reading(verdict, "lowest clock", course->lowest_clock_hz, "Hz");
-    const double nominal_hz = loaded->device.geometry.clock_hz;
+    const struct geometry *geometry = &loaded->device.geometry;
     const bool is_capped = course->throttle & THROTTLE_POWER_CAP;
-    const bool is_explained = (course->throttle & THROTTLE_THERMAL) ||
-                              (is_capped && !(course->power < loaded->state.power_limit / 2));
+    const bool draws_its_limit = is_capped && !(course->power < loaded->state.power_limit / 2);
+    const bool is_explained = draws_its_limit || (course->throttle & THROTTLE_THERMAL);
+    const double floor_hz =
+        geometry->clock_hz * least_share_of_nominal(loaded) *
+        (draws_its_limit && !is_only_for_servers(geometry) ? SHARE_FOR_A_SMALL_CARD : 1);
     if (course->throttle & THROTTLE_CLOCK_SETTING) {
         clock->verdict = VERDICT_NOTE;
         TEXT_SET(clock->text, "set by an administrator");
-    } else if (course->lowest_clock_hz < nominal_hz / 2 && !is_explained) {
+    } else if (is_mostly_under(loaded, floor_hz)) {
+        TEXT_SET(clock->text,
+                 "mostly under %s, of a nominal %s; reset the GPU, and see whether its "
+                 "clock is locked",
+                 describe_amount(floor_hz, "Hz").text,
+                 describe_amount(geometry->clock_hz, "Hz").text);
+        blame_slowness(clock, loaded);
+    } else if (course->lowest_clock_hz < geometry->clock_hz / 2 && !is_explained) {
         clock->verdict = VERDICT_UNKNOWN;
         TEXT_SET(clock->text,
                  "under half of its %s, which neither power nor heat explains; unless the clock "
                  "is locked, reset the GPU",
-                 describe_amount(nominal_hz, "Hz").text);
+                 describe_amount(geometry->clock_hz, "Hz").text);
     } else if (is_capped) {
         clock->verdict = VERDICT_NOTE;
         TEXT_SET(clock->text, "at the power cap, which is normal");
+    }
+}
+
+static void judge_fall(const struct evidence *gpu, const struct course *course,
+                       const struct result *loaded, const struct variant_result *variant,
+                       struct result *verdict)
+{
+    const struct sustained speed = settled_speed(loaded, variant);
+    if (isnan(speed.share))
+        return;
+    struct finding *kept = add_reading(verdict, "speed kept", fmin(speed.share, 1), "share");
+    kept->expected = least_share_of_speed(course->throttle);
+    if (kept->value >= kept->expected)
+        return;
+    TEXT_SET(kept->text, "it fell after %s", format_seconds(speed.worst_seconds).text);
+    kept->verdict = VERDICT_NOTE;
+    if (loaded->state.power_limit < gpu->report.results->state.power_limit - 1) {
+        TEXT_APPEND(kept->text, ", and the power limit was lowered in the test");
+    } else if (course->hot == 0 || !holds_temperature_by_design(course, loaded)) {
+        TEXT_APPEND(kept->text, "; check the cooling and the power supply");
+        blame_slowness(kept, loaded);
     }
 }
 
@@ -137,11 +185,13 @@ void judge_load(const struct evidence *gpu, const struct result *loaded, struct 
     judge_slowdown(&course, loaded, verdict);
     add_reading(verdict, "power", round(course.power), "W");
     struct finding *limit = add_reading(verdict, "power limit", loaded->state.power_limit, "W");
-    const double usual_limit = gpu->records[0].default_power_limit;
+    const double usual_limit = loaded->state.default_power_limit;
     if (limit->value < usual_limit - 1) {
         limit->verdict = VERDICT_NOTE;
         TEXT_SET(limit->text, "lowered from %s", describe_amount(usual_limit, "W").text);
     }
     add_reading(verdict, "highest temperature", course.highest_temperature, "K");
     judge_clock(&course, loaded, verdict);
+    for (size_t i = 0; i < loaded->variant_count; i++)
+        judge_fall(gpu, &course, loaded, &loaded->variants[i], verdict);
 }

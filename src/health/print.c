@@ -13,26 +13,44 @@ static bool is_verdict(const struct result *result)
     return strcmp(result->benchmark, CHECK_RESULT) == 0;
 }
 
-static const struct result *gravest_verdict(const struct report *report, size_t *as_grave)
+/* A GPU that a setting hides does not keep the others from passing. */
+static int gravity(const struct result *verdict)
 {
-    const struct result *gravest = NULL;
-    for (const struct result *result = report->results; result < report->results + report->count;
-         result++) {
-        if (!is_verdict(result) || (gravest && result->status < gravest->status))
+    return verdict->status == STATUS_SKIPPED ? -1 : (int)verdict->status;
+}
+
+struct tally_of_verdicts {
+    const struct result *gravest; /* the first of those; NULL if there is no verdict */
+    size_t as_grave, count;
+    bool has_gap[PART_COUNT]; /* in a healthy GPU */
+};
+
+static struct tally_of_verdicts count_verdicts(const struct report *report)
+{
+    struct tally_of_verdicts tally = {.gravest = NULL};
+    for (size_t i = 0; i < report->count; i++) {
+        const struct result *verdict = &report->results[i];
+        if (!is_verdict(verdict))
             continue;
-        if (!gravest || result->status > gravest->status) {
-            gravest = result;
-            *as_grave = 0;
+        if (!tally.gravest || gravity(verdict) > gravity(tally.gravest)) {
+            tally.gravest = verdict;
+            tally.as_grave = 0;
         }
-        (*as_grave)++;
+        tally.as_grave += verdict->status == tally.gravest->status;
+        tally.count++;
+        for (size_t f = 0; verdict->status == STATUS_OK && f < verdict->finding_count; f++) {
+            const struct finding *finding = &verdict->findings[f];
+            for (enum part part = 0; part < PART_COUNT; part++)
+                tally.has_gap[part] |= finding->verdict == VERDICT_UNKNOWN &&
+                                       strcmp(finding->subject, part_names[part]) == 0;
+        }
     }
-    return gravest;
+    return tally;
 }
 
 enum exit_status verdicts_exit_status(const struct report *report)
 {
-    size_t count = 0;
-    const struct result *gravest = gravest_verdict(report, &count);
+    const struct result *gravest = count_verdicts(report).gravest;
     struct result copy = {.status = gravest ? gravest->status : STATUS_SKIPPED};
     return report_exit_status(&(struct report){.results = &copy, .count = 1});
 }
@@ -54,7 +72,8 @@ static void print_verdict(FILE *stream, const struct result *verdict)
                 stream, TEXT_COLUMN, "  %-10s %-7s %s", part->subject,
                 part->verdict == VERDICT_FAIL ? "FAIL" : verdict_names[part->verdict], part->text);
     }
-    text_print_wrapped(stream, 2, "GPU %" PRIu32 ": %s", device->index, conclusion);
+    text_print_wrapped(stream, 2, "GPU %" PRIu32 ": %s%s", device->index,
+                       verdict->status == STATUS_SKIPPED ? "not tested: " : "", conclusion);
 }
 
 static void print_gravest(FILE *stream, const struct result *gravest, size_t as_grave)
@@ -78,12 +97,41 @@ static void print_gravest(FILE *stream, const struct result *gravest, size_t as_
     fputc('\n', stream);
 }
 
+static void print_healthy(FILE *stream, const struct tally_of_verdicts *tally)
+{
+    char line[MESSAGE_SIZE];
+    if (tally->gravest->device.geometry.emulated) {
+        fprintf(stream, "%s\n", tally->gravest->summary);
+        return;
+    }
+    if (tally->count == 1)
+        TEXT_SET(line, "GPU %" PRIu32 ": healthy", tally->gravest->device.index);
+    else if (tally->as_grave == tally->count)
+        TEXT_SET(line, "All %zu GPUs are healthy", tally->count);
+    else
+        TEXT_SET(line, "%zu of %zu GPUs not tested; the rest healthy",
+                 tally->count - tally->as_grave, tally->count);
+    char gaps[MESSAGE_SIZE / 2] = "";
+    size_t gap_count = 0;
+    for (enum part part = 0; part < PART_COUNT; part++)
+        if (tally->has_gap[part])
+            TEXT_APPEND(gaps, "%s%s", gap_count++ > 0 ? ", " : "", part_names[part]);
+    if (strlen(line) + strlen(BEFORE_GAPS) + strlen(gaps) > LINE_WIDTH)
+        TEXT_SET(gaps, "%zu parts", gap_count);
+    fprintf(stream, "%s%s%s\n", line,
+            gap_count > 0      ? BEFORE_GAPS
+            : tally->count > 1 ? "."
+                               : "",
+            gap_count > 0 ? gaps : "");
+}
+
 void verdicts_print_briefly(FILE *stream, const struct report *report)
 {
-    size_t as_grave = 0;
-    const struct result *gravest = gravest_verdict(report, &as_grave);
-    if (gravest && gravest->status != STATUS_OK)
-        print_gravest(stream, gravest, as_grave);
+    const struct tally_of_verdicts tally = count_verdicts(report);
+    if (tally.gravest && tally.gravest->status == STATUS_OK)
+        print_healthy(stream, &tally);
+    else if (tally.gravest)
+        print_gravest(stream, tally.gravest, tally.as_grave);
 }
 
 void verdicts_print(FILE *stream, const struct report *report)
@@ -96,13 +144,8 @@ void verdicts_print(FILE *stream, const struct report *report)
             fputc('\n', stream);
         print_verdict(stream, &report->results[i]);
     }
-    size_t as_grave = 0;
-    const struct result *gravest = gravest_verdict(report, &as_grave);
     if (printed < 2)
         return;
     fputc('\n', stream);
-    if (gravest->status != STATUS_OK)
-        print_gravest(stream, gravest, as_grave);
-    else if (!gravest->device.geometry.emulated)
-        fprintf(stream, "All %zu GPUs are healthy.\n", printed);
+    verdicts_print_briefly(stream, report);
 }

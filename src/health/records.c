@@ -1,30 +1,61 @@
 /* What the driver has on record, before and after the tests. */
 #include <math.h>
 
+#include "base/arithmetic.h"
 #include "base/text.h"
 #include "health/judging.h"
+
+/* PCIe allows one wrong bit in 10^12 and ECC is there to correct, so a sound GPU has a replay or a
+ * corrected error now and then. DCGM's diagnostic allows this many replays in one test. */
+#define STORM_PER_MINUTE 80.0
 
 /* clang-format off */
 static const struct rule {
     const char *name;
-    const char *if_any;     /* what to do if it is not 0; NULL if that is no fault */
-    const char *if_growing; /* likewise, if it grows by more than is allowed */
-    double allowed_per_minute;
+    const char *if_any;   /* what to do if it is not 0; NULL if that is no fault */
+    const char *in_storm; /* likewise, if it grows as in a storm */
 } rules[RECORD_COUNT] = {
     [RECORD_UNCORRECTED_ERRORS] = {.name = "uncorrected errors",
         .if_any = "reset the GPU, and replace it if they come back"},
     [RECORD_CORRECTED_ERRORS] = {.name = "corrected errors",
-        .if_growing = "the memory works only thanks to ECC"},
+        .in_storm = "the memory works only thanks to ECC"},
     [RECORD_REMAP_PENDING] = {.name = "pending remaps", .if_any = "reset the GPU"},
     [RECORD_REMAP_FAILED] = {.name = "failed remaps", .if_any = "replace the GPU"},
     [RECORD_SRAM_WORN] = {.name = "SRAM alarms",
         .if_any = "its errors have passed the vendor's threshold; replace the GPU"},
     [RECORD_NEEDS_RECOVERY] = {.name = "recovery actions", .if_any = "the driver asks for "},
-    /* PCIe allows one wrong bit in 10^12, so a sound link has a replay now and then. */
-    [RECORD_LINK_REPLAYS] = {.name = "link replays", .allowed_per_minute = 2,
-        .if_growing = "reseat the GPU, and check its riser or cable"},
+    [RECORD_LINK_REPLAYS] = {.name = "link replays",
+        .in_storm = "reseat the GPU, and check its riser or cable"},
 };
 /* clang-format on */
+
+static void judge_growth(const struct evidence *gpu, const struct rule *rule,
+                         struct finding *finding)
+{
+    const double minutes = fmax((gpu->reading_seconds[1] - gpu->reading_seconds[0]) / 60, 1);
+    const double allowed = floor(STORM_PER_MINUTE * minutes);
+    finding->verdict = finding->value > allowed ? VERDICT_FAIL : VERDICT_NOTE;
+    finding->expected = NAN;
+    if (finding->verdict == VERDICT_FAIL)
+        TEXT_SET(finding->text, "%s", rule->in_storm);
+    else
+        TEXT_SET(finding->text, "no fault up to %s", format_number(allowed).text);
+}
+
+/* Of the two readings, one that asks for a repair counts. */
+static void judge_recovery(const struct evidence *gpu, struct finding *finding)
+{
+    const struct gpu_records *asking = NULL;
+    for (size_t i = 0; i < smaller(gpu->readings, COUNT_OF(gpu->records)); i++)
+        if (gpu->records[i].values[RECORD_NEEDS_RECOVERY] > 0 &&
+            (!asking || !gpu->records[i].recovery_is_advice))
+            asking = &gpu->records[i];
+    if (!asking)
+        return;
+    TEXT_APPEND(finding->text, "%s", asking->recovery);
+    if (asking->recovery_is_advice)
+        finding->verdict = VERDICT_NOTE;
+}
 
 /* False if the record could not be read. */
 static bool judge_record(const struct evidence *gpu, enum record record, struct result *verdict)
@@ -42,14 +73,13 @@ static bool judge_record(const struct evidence *gpu, enum record record, struct 
     struct finding *finding =
         result_add_finding(verdict, part_names[PART_RECORDS], name, value, "");
     finding->expected = 0;
-    const double minutes = fmax((gpu->reading_seconds[1] - gpu->reading_seconds[0]) / 60, 1);
-    finding->verdict = value > rule->allowed_per_minute * minutes ? VERDICT_FAIL
-                       : value > 0                                ? VERDICT_NOTE
-                                                                  : VERDICT_PASS;
-    if (finding->verdict == VERDICT_FAIL)
-        TEXT_SET(finding->text, "%s", rule->if_any ? rule->if_any : rule->if_growing);
-    if (finding->verdict == VERDICT_FAIL && record == RECORD_NEEDS_RECOVERY)
-        TEXT_APPEND(finding->text, "%s", (after > 0 ? latest : gpu->records)->recovery);
+    finding->verdict = value > 0 ? VERDICT_FAIL : VERDICT_PASS;
+    if (value > 0 && rule->if_any)
+        TEXT_SET(finding->text, "%s", rule->if_any);
+    else if (value > 0)
+        judge_growth(gpu, rule, finding);
+    if (record == RECORD_NEEDS_RECOVERY)
+        judge_recovery(gpu, finding);
     return true;
 }
 

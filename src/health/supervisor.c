@@ -19,12 +19,16 @@ enum { POLL_MILLISECONDS = 100 };
 
 /* The next job must find the GPU's memory free, but a process in a hung driver never ends. */
 #define SECONDS_TO_EXIT 5.0
+/* Whoever sent a signal may follow it with SIGKILL, so a GPU gets less time to answer then. */
+#define SECONDS_TO_STOP 2.0
+/* An ordinary check ends before its evidence is kept for the first time. */
+#define SECONDS_BETWEEN_KEEPING 3.0
 
 /* The one at an index serves the node's GPU at that index. */
 struct process {
     pid_t id;    /* 0 if it could not be started */
     int channel; /* -1 once it has no more to tell */
-    double silent_seconds;
+    double silent_seconds, silent_since_stop;
     bool wants_turn, has_turn, was_stopped, broke_off;
     int end; /* as waitpid gives it; 0 until then */
 };
@@ -34,7 +38,8 @@ struct supervisor {
     struct node *node;
     struct process processes[MAX_DEVICES];
     size_t count;
-    bool list_has_ended;
+    bool list_has_ended, has_stopped;
+    double keeps_at; /* on the host's clock */
 };
 
 static _Noreturn void become_worker(const struct supervisor *supervisor,
@@ -102,11 +107,12 @@ static bool give_up(struct supervisor *supervisor, size_t index, const struct er
     if (process->id > 0)
         kill(process->id, SIGKILL);
     dismiss(process);
+    supervisor->keeps_at = 0;
     if (supervisor->list_has_ended && supervisor->node->listed > 0) {
         supervisor->node->gpus[index].trouble = *trouble;
         return true;
     }
-    supervisor->node->count = supervisor->node->listed = 0;
+    supervisor->node->count = supervisor->node->listed = supervisor->node->hidden = 0;
     return add_gpu(supervisor, &(struct device){.index = 0}, trouble, error);
 }
 
@@ -130,6 +136,45 @@ static bool hear_of_list(struct supervisor *supervisor, const struct message *me
         !add_gpu(supervisor, &message->device, &message->trouble, error))
         return false;
     node->listed += message->kind == GPU_IS_LISTED;
+    node->hidden += message->kind == GPU_IS_LOST && message->trouble.status == EXIT_NO_GPU;
+    return true;
+}
+
+/* A neighbour that the driver does not list shows only in the timing, and may have slowed an
+ * earlier part too. It cannot have made output wrong. */
+static void excuse_earlier_slowness(struct report *report)
+{
+    for (size_t i = 0; i < report->count; i++) {
+        struct result *result = &report->results[i];
+        result->had_company = TRISTATE_YES;
+        if (result->status == STATUS_FAILED && result->verified) {
+            result->status = STATUS_OK;
+            result_heed_findings(result);
+        }
+    }
+}
+
+/* A draft stands for its series until the next one comes, so a GPU that hangs has a history. */
+static bool receive_result(int channel, bool is_draft, struct evidence *gpu)
+{
+    struct report *report = &gpu->report;
+    struct report received = {.count = 0};
+    const bool is_whole = channel_receive_result(channel, &received);
+    if (is_whole && gpu->has_draft)
+        report_drop_last_result(report);
+    struct result *result = is_whole ? report_add_copy(report, received.results) : NULL;
+    report_free(&received);
+    gpu->part_ends[gpu->part] = report->count;
+    if (!result)
+        return false;
+    gpu->has_draft = is_draft;
+    if (is_draft) {
+        result->verified = true;
+        result_set_status(result, STATUS_INCONCLUSIVE, "it had not ended");
+    }
+    if (result_met_neighbour(result) && result->status != STATUS_ERROR &&
+        result->had_company != TRISTATE_YES)
+        excuse_earlier_slowness(report);
     return true;
 }
 
@@ -158,12 +203,9 @@ static bool hear_of_gpu(const struct examination *examination, struct process *p
     case SERIES_GOES_ON:
         examination->goes_on(examination->listener, &gpu->device, gpu->part, &message->now,
                              message->duration);
-        break;
+        return receive_result(process->channel, true, gpu);
     case RESULT_FOLLOWS:
-        if (!channel_receive_result(process->channel, &gpu->report))
-            return false;
-        gpu->part_ends[gpu->part] = gpu->report.count;
-        break;
+        return receive_result(process->channel, false, gpu);
     case WORK_ENDS:
         if (message->trouble.status != EXIT_OK)
             gpu->trouble = message->trouble;
@@ -183,7 +225,7 @@ static bool hear(struct supervisor *supervisor, size_t index, struct error *erro
 {
     struct process *process = &supervisor->processes[index];
     struct message message;
-    process->silent_seconds = 0;
+    process->silent_seconds = process->silent_since_stop = 0;
     if (channel_receive(process->channel, &message, sizeof message)) {
         if (!supervisor->list_has_ended)
             return hear_of_list(supervisor, &message, error);
@@ -202,12 +244,21 @@ static bool note_silence(struct supervisor *supervisor, size_t index, double sec
 {
     struct process *process = &supervisor->processes[index];
     const double timeout = supervisor->examination->timeout;
-    process->silent_seconds += process->wants_turn ? 0 : seconds;
-    if (process->silent_seconds < timeout)
+    const char *subject = supervisor->list_has_ended ? "it" : "the driver";
+    if (process->wants_turn)
         return true;
+    process->silent_seconds += seconds;
+    process->silent_since_stop += process->was_stopped ? seconds : 0;
     struct error trouble;
-    (void)BLAME(&trouble, CULPRIT_GPU, "%s hangs: no answer for %g s; see the kernel log",
-                supervisor->list_has_ended ? "it" : "the driver", timeout);
+    if (process->silent_seconds >= timeout)
+        (void)BLAME(&trouble, CULPRIT_GPU, "%s hangs: no answer for %g s; see the kernel log",
+                    subject, timeout);
+    else if (process->silent_since_stop >= SECONDS_TO_STOP)
+        error_set(&trouble, EXIT_INCONCLUSIVE,
+                  "%s may hang: no answer for %.0f s when the check was stopped", subject,
+                  process->silent_seconds);
+    else
+        return true;
     return give_up(supervisor, index, &trouble, error);
 }
 
@@ -242,6 +293,19 @@ static size_t watch(struct supervisor *supervisor, struct pollfd channels[MAX_DE
     return open;
 }
 
+static void keep_evidence(struct supervisor *supervisor)
+{
+    const struct examination *examination = supervisor->examination;
+    /* Most processes end within a moment of a signal, and the whole result follows anyway. */
+    if (*examination->stop && !supervisor->has_stopped)
+        supervisor->keeps_at = fmin(supervisor->keeps_at, host_seconds() + 0.25);
+    supervisor->has_stopped = *examination->stop != 0;
+    if (host_seconds() < supervisor->keeps_at)
+        return;
+    examination->keeps(examination->listener, supervisor->node);
+    supervisor->keeps_at = host_seconds() + SECONDS_BETWEEN_KEEPING;
+}
+
 static bool supervise(struct supervisor *supervisor, struct error *error)
 {
     struct pollfd channels[MAX_DEVICES];
@@ -258,6 +322,7 @@ static bool supervise(struct supervisor *supervisor, struct error *error)
                                       : note_silence(supervisor, i, waited, error)))
                 return false;
         give_turn(supervisor);
+        keep_evidence(supervisor);
     }
     return true;
 }
@@ -295,7 +360,9 @@ static void blame_aborts(const struct supervisor *supervisor)
 
 bool node_examine(const struct examination *examination, struct node *node, struct error *error)
 {
-    struct supervisor supervisor = {.examination = examination, .node = node};
+    struct supervisor supervisor = {.examination = examination,
+                                    .node = node,
+                                    .keeps_at = host_seconds() + SECONDS_BETWEEN_KEEPING};
     /* An inherited SIG_IGN would free the ids of ended processes for others to get. */
     signal(SIGCHLD, SIG_DFL);
     const bool done = start_process(&supervisor, NULL, error) && supervise(&supervisor, error);

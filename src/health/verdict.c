@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/arithmetic.h"
 #include "base/text.h"
 #include "health/judging.h"
 #include "health/worker.h"
@@ -42,6 +43,24 @@ void add_remark(struct result *verdict, enum part part, const char *name, enum v
     TEXT_SET(finding->text, "%s", text);
 }
 
+struct part_results results_of_part(const struct evidence *gpu, enum part part)
+{
+    size_t first = 0;
+    for (enum part earlier = 0; earlier < part; earlier++)
+        first = (size_t)larger(first, gpu->part_ends[earlier]);
+    if (gpu->part_ends[part] <= first)
+        return (struct part_results){NULL, NULL};
+    return (struct part_results){&gpu->report.results[first],
+                                 &gpu->report.results[gpu->part_ends[part]]};
+}
+
+void blame_slowness(struct finding *finding, const struct result *measured)
+{
+    finding->verdict = VERDICT_FAIL;
+    finding->is_too_slow = true;
+    (void)finding_excuse(finding, measured->had_company);
+}
+
 /* The cause of a graver state replaces what was said with the same verdict. */
 static void say(struct line *line, enum health health, enum verdict verdict, const char *text)
 {
@@ -70,8 +89,11 @@ static void say_finding(struct line *line, const struct finding *finding, bool w
     if (!isnan(finding->expected) && !(passes && finding->expected == 0))
         TEXT_APPEND(text, " (%s %s)", bound ? bound : "should be",
                     describe_amount(finding->expected, finding->unit).text);
-    if (finding->text[0] != '\0' && (!passes || isnan(finding->value)))
+    const bool is_excused = finding->is_too_slow && finding->verdict != VERDICT_FAIL;
+    if (finding->text[0] != '\0' && !is_excused && (!passes || isnan(finding->value)))
         TEXT_APPEND(text, ": %s", finding->text);
+    if (is_excused)
+        say(line, BUSY, VERDICT_UNKNOWN, "it is slow, but another process has the GPU open");
     say(line, finding->verdict == VERDICT_FAIL ? FAULTY : HEALTHY, finding->verdict, text);
 }
 
@@ -81,6 +103,14 @@ static void say_trouble(struct line *line, enum culprit culprit, const char *tex
         say(line, FAULTY, VERDICT_FAIL, text);
     else
         say(line, culprit == CULPRIT_NEIGHBOUR ? BUSY : UNTESTED, VERDICT_UNKNOWN, text);
+}
+
+static void say_error(struct line *line, const struct error *error)
+{
+    if (error->status == EXIT_INCONCLUSIVE)
+        say(line, UNDECIDED, VERDICT_UNKNOWN, error->message);
+    else
+        say_trouble(line, error->culprit, error->message);
 }
 
 /* Of the cells of a table's column that have one verdict, the largest is shown. */
@@ -97,7 +127,7 @@ static bool stands_for_its_column(const struct result *result, const struct find
 
 static void say_result(struct line *line, const struct result *result)
 {
-    bool has_failed_finding = false;
+    bool findings_say_why = false;
     bool has_speed = false;
     for (size_t i = 0; i < result->finding_count; i++) {
         const struct finding *finding = &result->findings[i];
@@ -106,42 +136,30 @@ static void say_result(struct line *line, const struct result *result)
             say_finding(line, finding, true);
         else if (stands_for_its_column(result, finding))
             say_finding(line, finding, false);
-        has_failed_finding |= fails;
+        findings_say_why |= fails || finding->is_too_slow;
         has_speed |= finding->better == HIGHER_IS_BETTER;
     }
-    if (result_met_neighbour(result))
+    /* Memory can run out without another process, as when the host's does. */
+    if (result->status == STATUS_ERROR && result->culprit == CULPRIT_NEIGHBOUR &&
+        result->had_company == TRISTATE_NO)
+        say_trouble(line, CULPRIT_OTHER,
+                    "memory ran out, though no other process has the GPU open");
+    else if (result_met_neighbour(result))
         say_trouble(line, CULPRIT_NEIGHBOUR,
                     result->status == STATUS_ERROR ? "another process holds the GPU's memory"
                                                    : "another process is using the GPU");
     else if (result->status == STATUS_ERROR)
         say_trouble(line, result->culprit, result->reason);
-    else if (result->status == STATUS_FAILED && !has_failed_finding)
+    else if (result->status == STATUS_FAILED && !findings_say_why)
         say_trouble(line, CULPRIT_GPU, result->reason);
-    else if (result->status == STATUS_INCONCLUSIVE || result->status == STATUS_SKIPPED)
-        say(line, result->status == STATUS_SKIPPED ? HEALTHY : UNDECIDED, VERDICT_UNKNOWN,
-            result->reason);
+    else if (result->status == STATUS_INCONCLUSIVE && !findings_say_why)
+        say(line, UNDECIDED, VERDICT_UNKNOWN, result->reason);
+    else if (result->status == STATUS_SKIPPED)
+        say(line, HEALTHY, VERDICT_UNKNOWN, result->reason);
     /* What is left may be too little to say anything about the memory. */
     if (line->part == PART_MEMORY && line->health < BUSY && !has_speed &&
         line->by_verdict[VERDICT_UNKNOWN][0] != '\0' && memory_is_shared(&result->device.geometry))
         say_trouble(line, CULPRIT_NEIGHBOUR, "another process holds the GPU's memory");
-}
-
-/* A neighbour that one part saw may have slowed another part. It cannot have made output wrong. */
-static void excuse_slowness(struct report *report)
-{
-    bool is_busy = false;
-    for (size_t i = 0; i < report->count; i++)
-        is_busy |= result_met_neighbour(&report->results[i]);
-    for (struct result *result = report->results;
-         is_busy && result < report->results + report->count; result++) {
-        if (result->status != STATUS_FAILED || !result->verified)
-            continue;
-        result->status = STATUS_INCONCLUSIVE;
-        TEXT_SET(result->reason, "another process is using the GPU");
-        for (size_t i = 0; i < result->finding_count; i++)
-            if (result->findings[i].verdict == VERDICT_FAIL)
-                result->findings[i].verdict = VERDICT_UNKNOWN;
-    }
 }
 
 static void judge_presence(const struct evidence *gpu, const struct node *node, uint64_t expected,
@@ -149,9 +167,9 @@ static void judge_presence(const struct evidence *gpu, const struct node *node, 
 {
     if (gpu->has_opened)
         add_remark(verdict, PART_PRESENCE, "opens", VERDICT_PASS, "yes");
-    if (gpu->has_opened && node->listed >= expected) {
+    if (gpu->has_opened && node->listed + node->hidden >= expected) {
         struct finding *count = result_add_finding(verdict, part_names[PART_PRESENCE], "GPUs",
-                                                   (double)node->listed, "");
+                                                   (double)(node->listed + node->hidden), "");
         count->expected = expected > 0 ? (double)expected : NAN;
         count->verdict = VERDICT_PASS;
     }
@@ -160,22 +178,24 @@ static void judge_presence(const struct evidence *gpu, const struct node *node, 
                    "only this slice of the GPU is tested");
 }
 
-/* `*next` is the first of the GPU's results that no earlier part had. */
-static struct line judge_part(const struct evidence *gpu, enum part part, size_t *next,
+static struct line judge_part(const struct node *node, const struct evidence *gpu, enum part part,
                               struct result *verdict)
 {
     struct line line = {.part = part};
-    const size_t first = *next;
-    *next = gpu->part_ends[part] > first ? gpu->part_ends[part] : first;
-    for (size_t i = first; part == PART_LOAD && i < *next; i++)
-        judge_load(gpu, &gpu->report.results[i], verdict);
+    const struct part_results results = results_of_part(gpu, part);
+    for (const struct result *result = results.first; result != results.end; result++) {
+        say_result(&line, result);
+        if (part == PART_LOAD)
+            judge_load(gpu, result, verdict);
+    }
+    /* The way to the host differs from slot to slot. */
+    if (part != PART_HOST_LINK)
+        judge_siblings(node, gpu, part, verdict);
     for (size_t i = 0; i < verdict->finding_count; i++)
         if (strcmp(verdict->findings[i].subject, part_names[part]) == 0)
             say_finding(&line, &verdict->findings[i], false);
-    for (size_t i = first; i < *next; i++)
-        say_result(&line, &gpu->report.results[i]);
     if (gpu->trouble.status != EXIT_OK && gpu->part == part)
-        say_trouble(&line, gpu->trouble.culprit, gpu->trouble.message);
+        say_error(&line, &gpu->trouble);
     return line;
 }
 
@@ -197,14 +217,14 @@ static const char *sum_up(const struct line *line, struct result *verdict)
     return line->by_verdict[gravest];
 }
 
-static void judge_gpu(const struct evidence *gpu, bool interrupted, struct result *verdict)
+static void judge_gpu(const struct node *node, const struct evidence *gpu, bool interrupted,
+                      struct result *verdict)
 {
     enum health health = HEALTHY;
     char cause[MESSAGE_SIZE] = "";
     char gaps[MESSAGE_SIZE / 2] = "";
-    size_t next = 0;
     for (enum part part = 0; part < PART_COUNT; part++) {
-        const struct line line = judge_part(gpu, part, &next, verdict);
+        const struct line line = judge_part(node, gpu, part, verdict);
         const char *gravest = sum_up(&line, verdict);
         if (line.health > health && line.health == BUSY)
             TEXT_SET(cause, "%s", gravest);
@@ -226,7 +246,7 @@ static void judge_gpu(const struct evidence *gpu, bool interrupted, struct resul
         TEXT_SET(verdict->summary, "emulated: the tests work, and no GPU was checked");
     else
         TEXT_SET(verdict->summary, "%s%s%s", healths[health].word,
-                 gaps[0] != '\0' ? ", but not all is known of: " : "", gaps);
+                 gaps[0] != '\0' ? BEFORE_GAPS : "", gaps);
 }
 
 static struct result *add_verdict(struct report *report, const struct device *device)
@@ -241,11 +261,11 @@ static struct result *add_verdict(struct report *report, const struct device *de
     return verdict;
 }
 
-/* For what concerns no one GPU. */
+/* For what concerns no one GPU, or one that cannot be seen. */
 static void judge_list(const struct error *trouble, struct result *verdict)
 {
     struct line line = {.part = PART_PRESENCE};
-    say_trouble(&line, trouble->culprit, trouble->message);
+    say_error(&line, trouble);
     sum_up(&line, verdict);
     if (trouble->status == EXIT_NO_GPU)
         result_set_status(verdict, STATUS_SKIPPED, "%s", trouble->message);
@@ -254,46 +274,34 @@ static void judge_list(const struct error *trouble, struct result *verdict)
                           trouble->message);
 }
 
-static bool move_results(struct report *from, struct report *to)
-{
-    for (size_t i = 0; i < from->count; i++) {
-        struct result *moved = report_add_result(to);
-        if (!moved)
-            return false;
-        const struct result empty = *moved;
-        *moved = from->results[i];
-        from->results[i] = empty;
-    }
-    return true;
-}
-
-bool node_judge(struct node *node, uint64_t expected, struct report *report, struct error *error)
+bool node_judge(const struct node *node, uint64_t expected, struct report *report,
+                struct error *error)
 {
     bool list_is_whole = true;
-    for (struct evidence *gpu = node->gpus; gpu < node->gpus + node->count; gpu++) {
+    for (const struct evidence *gpu = node->gpus; gpu < node->gpus + node->count; gpu++) {
         struct result *verdict = add_verdict(report, &gpu->device);
         if (!verdict)
             return FAIL_NO_MEMORY(error);
-        if (gpu->device.name[0] == '\0') {
+        if (gpu->device.name[0] == '\0' || gpu->trouble.status == EXIT_NO_GPU) {
             list_is_whole &= gpu->trouble.status == EXIT_NO_GPU;
             judge_list(&gpu->trouble, verdict);
             continue;
         }
         if (gpu->report.count > 0)
             verdict->state = gpu->report.results[gpu->report.count - 1].state;
-        excuse_slowness(&gpu->report);
         judge_presence(gpu, node, expected, verdict);
         if (gpu->readings > 0)
             judge_records(gpu, verdict);
-        judge_gpu(gpu, report->interrupted, verdict);
-        if (!move_results(&gpu->report, report))
-            return FAIL_NO_MEMORY(error);
+        judge_gpu(node, gpu, report->interrupted, verdict);
+        for (size_t i = 0; i < gpu->report.count; i++)
+            if (!report_add_copy(report, &gpu->report.results[i]))
+                return FAIL_NO_MEMORY(error);
     }
-    if (node->listed >= expected || !list_is_whole)
+    if (node->listed + node->hidden >= expected || !list_is_whole)
         return true;
     struct error missing;
     (void)BLAME(&missing, CULPRIT_GPU, "GPUs are missing: found %zu, expected %" PRIu64,
-                node->listed, expected);
+                node->listed + node->hidden, expected);
     struct result *verdict = add_verdict(report, &(struct device){.index = 0});
     if (verdict)
         judge_list(&missing, verdict);

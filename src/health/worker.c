@@ -22,47 +22,67 @@ static void tell(const struct worker *worker, struct message message)
     (void)channel_send(worker->channel, &message, sizeof message);
 }
 
-static void tell_lost(const struct worker *worker, const struct targets *targets)
+/* Appends the GPUs that a driver has and its runtime does not offer, as targets without a back end.
+ * Gives their reasons, by their indices. */
+static const struct lost_gpu *add_lost(struct targets *targets)
 {
     static struct device listed[MAX_DEVICES];
     static struct lost_gpu lost[MAX_DEVICES];
-    for (size_t first = 0, count = 0; first < targets->count; first += count) {
-        const struct target *items = &targets->items[first];
-        for (count = 0; first + count < targets->count && items[count].backend == items->backend;
+    const size_t offered = targets->count;
+    for (size_t first = 0, count = 0; first < offered; first += count) {
+        const struct backend *backend = targets->items[first].backend;
+        for (count = 0; first + count < offered && targets->items[first + count].backend == backend;
              count++)
-            listed[count] = items[count].device;
-        memset(lost, 0, sizeof lost);
-        const struct backend *backend = items->backend;
-        const size_t found =
-            backend->find_lost ? backend->find_lost(listed, count, lost, MAX_DEVICES) : 0;
-        for (size_t i = 0; i < found; i++) {
-            struct message message = {.kind = GPU_IS_LOST, .device = lost[i].device};
-            TEXT_SET(message.device.backend, "%s", listed->backend);
-            message.device.index = (uint32_t)(count + i);
-            (void)BLAME(&message.trouble, CULPRIT_GPU, "%s", lost[i].why);
-            tell(worker, message);
+            listed[count] = targets->items[first + count].device;
+        const size_t found = backend->find_lost
+                                 ? backend->find_lost(listed, count, &lost[targets->count],
+                                                      MAX_DEVICES - targets->count)
+                                 : 0;
+        for (size_t i = 0; i < found; i++, targets->count++) {
+            struct device *device = &lost[targets->count].device;
+            TEXT_SET(device->backend, "%s", listed->backend);
+            device->index = (uint32_t)targets->count;
+            targets->items[targets->count] = (struct target){.device = *device};
         }
     }
+    return lost;
 }
 
+static void tell_of_target(const struct worker *worker, const struct target *target,
+                           const struct lost_gpu *lost)
+{
+    struct message message = {.kind = target->backend ? GPU_IS_LISTED : GPU_IS_LOST,
+                              .device = target->device};
+    const struct lost_gpu *gpu = target->backend ? NULL : &lost[target->device.index];
+    if (gpu && gpu->is_hidden)
+        error_set(&message.trouble, EXIT_NO_GPU, "%s", gpu->why);
+    else if (gpu)
+        (void)BLAME(&message.trouble, CULPRIT_GPU, "%s", gpu->why);
+    tell(worker, message);
+}
+
+/* False if there is no GPU to examine. */
 static bool list_gpus(struct worker *worker, struct targets *targets)
 {
     const struct examination *examination = worker->examination;
     const char *wanted = examination->devices ? examination->devices : "all";
     struct message unusable = {.kind = BACKEND_IS_UNUSABLE};
-    const bool listed =
-        targets_select(examination->backend, "--device", wanted, targets, &unusable.trouble);
+    struct error absence = {.status = EXIT_OK};
+    bool listed = targets_list(examination->backend, wanted, targets, &unusable.trouble);
+    const struct lost_gpu *lost = add_lost(targets);
+    listed = listed && targets_keep(targets, "--device", wanted, &absence, &unusable.trouble);
     for (size_t i = 0; listed && i < targets->count; i++)
-        tell(worker, (struct message){.kind = GPU_IS_LISTED, .device = targets->items[i].device});
-    if (listed && strcasestr(wanted, "all"))
-        tell_lost(worker, targets);
+        tell_of_target(worker, &targets->items[i], lost);
+    /* A GPU that is not found may belong to the back end that is broken. */
     if (listed && targets->broken != BACKEND_AUTO)
         unusable.trouble = targets->why_broken;
-    if (!listed || targets->broken != BACKEND_AUTO)
+    else if (listed && absence.status != EXIT_OK)
+        (void)BLAME(&unusable.trouble, CULPRIT_GPU, "a GPU is missing: %s", absence.message);
+    if (unusable.trouble.status != EXIT_OK)
         tell(worker, unusable);
     tell(worker, (struct message){.kind = LIST_ENDS});
     worker->station.target = targets->items[0];
-    return listed;
+    return listed && targets->count > 0 && targets->items[0].backend;
 }
 
 static bool find_gpu(struct worker *worker, const struct device *wanted, struct targets *targets,
@@ -83,7 +103,7 @@ static bool find_gpu(struct worker *worker, const struct device *wanted, struct 
 static void read_records(struct worker *worker)
 {
     const struct target *target = &worker->station.target;
-    struct message message = {.kind = RECORDS_ARE_READ, .records.default_power_limit = NAN};
+    struct message message = {.kind = RECORDS_ARE_READ};
     for (enum record record = 0; record < RECORD_COUNT; record++)
         message.records.values[record] = NAN;
     if (target->backend->read_records)
@@ -105,9 +125,12 @@ static void begin(struct worker *worker, enum part part)
     tell(worker, (struct message){.kind = PART_BEGINS});
 }
 
-static void series_goes_on(void *worker, const struct moment *now, double duration)
+static void series_goes_on(void *listener, const struct result *so_far, const struct moment *now,
+                           double duration)
 {
+    const struct worker *worker = listener;
     tell(worker, (struct message){.kind = SERIES_GOES_ON, .now = *now, .duration = duration});
+    (void)channel_send_result(worker->channel, so_far);
 }
 
 bool result_met_neighbour(const struct result *result)
@@ -137,6 +160,17 @@ static bool is_worth_repeating(const struct task *task, const struct report *rep
     return worth && task->part != PART_LOAD && !*task->settings.stop;
 }
 
+/* The memory goes back at once, for a job that may be starting. */
+static bool run_and_release(struct worker *worker, const struct suite *suite, struct report *report,
+                            struct error *error)
+{
+    struct station *station = &worker->station;
+    struct error ignored; /* the next call to the GPU fails too */
+    const bool ran = suite_run_at(suite, station, report, error);
+    (void)pool_release(&station->pool, station->target.backend, station->session, &ignored);
+    return ran;
+}
+
 /* Returns whether to go on. A busy GPU is left to its user, and a failed launch ends all work. */
 static bool perform(struct worker *worker, const struct task *task, struct error *error)
 {
@@ -147,12 +181,12 @@ static bool perform(struct worker *worker, const struct task *task, struct error
     const struct suite suite = {.benchmarks = alone, .sweep = &task->sweep, .settings = &settings};
     struct report report = {.count = 0};
     struct error cause;
-    bool ran = suite_run_at(&suite, &worker->station, &report, &cause);
+    bool ran = run_and_release(worker, &suite, &report, &cause);
     if (ran && is_worth_repeating(task, &report)) {
         report_free(&report);
         nanosleep(&(struct timespec){.tv_sec = 1}, NULL);
         tell(worker, (struct message){.kind = PART_BEGINS});
-        ran = suite_run_at(&suite, &worker->station, &report, &cause);
+        ran = run_and_release(worker, &suite, &report, &cause);
     }
     bool goes_on = ran || FAIL(error, EXIT_CANNOT_RUN, "%s", cause.message);
     for (size_t i = 0; i < report.count; i++) {
@@ -170,10 +204,11 @@ static void examine(struct worker *worker, struct error *error)
 {
     const struct examination *examination = worker->examination;
     read_records(worker);
-    if (!station_open(&worker->station, error))
-        return;
-    tell(worker, (struct message){.kind = GPU_HAS_OPENED, .device = worker->station.target.device});
-    bool goes_on = true;
+    worker->station.target.device.geometry.yields_to_jobs = true;
+    bool goes_on = station_open(&worker->station, error);
+    if (goes_on)
+        tell(worker,
+             (struct message){.kind = GPU_HAS_OPENED, .device = worker->station.target.device});
     for (size_t i = 0; goes_on && i < examination->task_count && !*examination->stop; i++) {
         begin(worker, examination->tasks[i].part);
         goes_on = perform(worker, &examination->tasks[i], error);

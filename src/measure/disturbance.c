@@ -68,7 +68,7 @@ const char *disturbance_advice(enum disturbance cause, uint32_t throttle, const 
     case DISTURBED_BY_CLOCK:
         return "the GPU's clock keeps changing; try a longer --max-time or more --warmups";
     default:
-        return "launches reach the GPU late, as under a profiler, a sanitizer or "
-               "CUDA_LAUNCH_BLOCKING, or on an overloaded host; with such a tool, use --profile";
+        return "launches reach the GPU late, as under a profiler or a sanitizer, or on an "
+               "overloaded host; with such a tool, use --profile";
     }
 }

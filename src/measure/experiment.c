@@ -10,6 +10,9 @@
 #include "device/numa.h"
 #include "plan/support.h"
 
+/* A look at the other processes takes about 0.2 ms. */
+#define SECONDS_BETWEEN_LOOKS 0.1
+
 /* A variant's preparation, the clearing of the output, what a balance leaves out, the shape, and
  * the steps beside that. */
 struct bound_steps {
@@ -55,7 +58,7 @@ static bool fits(const struct plan *plan, enum place place, uint64_t free_bytes,
     const uint64_t needed = plan_bytes_in(plan, place);
     return needed <= free_bytes ||
            BLAME(
-               error, CULPRIT_NEIGHBOUR,
+               error, memory_is_shared(plan->geometry) ? CULPRIT_NEIGHBOUR : CULPRIT_OTHER,
                "too little %s memory: these options ask for %s, and %s is free; try a smaller size",
                place == PLACE_PEER ? "peer" : "device", format_bytes(needed).text,
                format_bytes(free_bytes).text);
@@ -174,10 +177,49 @@ void experiment_find_references(struct experiment *experiment)
     }
 }
 
+bool experiment_yield(const char *sign, struct error *error)
+{
+    error_set(error, EXIT_INCONCLUSIVE, "%s, so the test gave way", sign);
+    error->culprit = CULPRIT_NEIGHBOUR;
+    return false;
+}
+
+/* A job shows a tenth of a second before it can take memory, so a run that yields looks before
+ * every launch. */
+static bool mind_company(struct experiment *experiment, double seconds, struct error *error)
+{
+    struct company_watch *company = experiment->company;
+    const bool yields = experiment->plan->geometry->yields_to_jobs;
+    company_look(company, yields ? 0 : seconds);
+    experiment->had_company |= company->is_present == TRISTATE_YES;
+    return !(yields && company->has_grown) ||
+           experiment_yield("a job has started on the GPU", error);
+}
+
+void experiment_record_state(struct experiment *experiment, struct result *result)
+{
+    const struct backend *backend = experiment->backend;
+    const uint32_t seen = result->state.throttle;
+    if (backend->read_link && plan_bytes_in(experiment->plan, PLACE_PINNED) > 0)
+        backend->read_link(experiment->session, &result->link);
+    if (backend->read_throttle)
+        backend->read_throttle(experiment->session, &result->state);
+    if (backend->read_state)
+        backend->read_state(experiment->session, &result->state);
+    result->state.throttle |= seen;
+
+    company_look(experiment->company, 0);
+    result->had_company = experiment->company->is_present;
+    if (experiment->had_company ||
+        (result->had_company == TRISTATE_UNKNOWN && others_hold_memory(experiment->plan->geometry)))
+        result->had_company = TRISTATE_YES;
+}
+
 bool experiment_begin(struct experiment *experiment, struct error *error)
 {
     const struct plan *plan = experiment->plan;
-    if (!fits(plan, PLACE_DEVICE, plan->geometry->free_bytes, error) ||
+    if (!mind_company(experiment, 0, error) ||
+        !fits(plan, PLACE_DEVICE, plan->geometry->free_bytes, error) ||
         !fits(plan, PLACE_PEER, plan->geometry->peer_free_bytes, error))
         return false;
     if (!fits_host(plan, error))
@@ -206,9 +248,10 @@ bool experiment_end(struct experiment *experiment, struct error *error)
     return released;
 }
 
-static bool may_go_on(const struct experiment *experiment, struct error *error)
+static bool may_go_on(struct experiment *experiment, struct error *error)
 {
-    return !*experiment->settings->stop || FAIL(error, EXIT_CANNOT_RUN, "interrupted");
+    return (!*experiment->settings->stop || FAIL(error, EXIT_CANNOT_RUN, "interrupted")) &&
+           mind_company(experiment, SECONDS_BETWEEN_LOOKS, error);
 }
 
 static bool copies_pageable_memory(const struct plan *plan, const struct step *step)
@@ -320,16 +363,28 @@ bool trial_run(struct experiment *experiment, const struct trial *trial, struct 
            verify(experiment, trial, NULL, error);
 }
 
+static bool uses_link(const struct plan *plan)
+{
+    return plan_bytes_in(plan, PLACE_PINNED) > 0 || plan_bytes_in(plan, PLACE_PAGEABLE) > 0 ||
+           plan_bytes_in(plan, PLACE_PEER) > 0;
+}
+
 bool trial_time(struct experiment *experiment, const struct trial *trial, struct sample *sample,
                 struct error *error)
 {
     const struct backend *backend = experiment->backend;
     struct bound_steps bound;
     *sample = (struct sample){.ignores_clock = trial->variant->work.ignores_clock};
-    if (!may_go_on(experiment, error) ||
-        !backend->time(experiment->session, sequence_of(experiment, trial, &bound), &sample->timing,
+    if (!may_go_on(experiment, error))
+        return false;
+    const char *on_link = uses_link(experiment->plan)
+                              ? company_link_suspicion(experiment->company, experiment->session)
+                              : NULL;
+    if (!backend->time(experiment->session, sequence_of(experiment, trial, &bound), &sample->timing,
                        error))
         return false;
+    if (!sample->timing.suspicion)
+        sample->timing.suspicion = on_link;
     /* The time stands for all of the variant's work, at the pace of the part that was timed. */
     sample->timing.seconds *=
         2 / (timed_share(trial->variant, MAIN_QUEUE) + timed_share(trial->variant, SECOND_QUEUE));

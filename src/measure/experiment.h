@@ -2,6 +2,7 @@
 #ifndef GPUGAUGE_MEASURE_EXPERIMENT_H
 #define GPUGAUGE_MEASURE_EXPERIMENT_H
 
+#include "measure/company.h"
 #include "measure/pool.h"
 #include "measure/settings.h"
 #include "plan/benchmark.h"
@@ -20,6 +21,8 @@ struct experiment {
     const struct settings *settings;
     const struct benchmark *benchmark;
     struct plan *plan;
+    struct company_watch *company;
+    bool had_company;  /* at any look */
     struct pool *pool; /* optional: where device buffers come from */
     void *buffers[ALL_BUFFERS];
     void *record; /* the host's copy of BUFFER_RECORD */
@@ -42,6 +45,10 @@ bool experiment_begin(struct experiment *experiment, struct error *error);
 bool experiment_set_up(struct experiment *experiment, struct error *error);
 /* Frees the buffers. The experiment can then begin again. */
 bool experiment_end(struct experiment *experiment, struct error *error);
+/* Notes the GPU's state and company in the result. */
+void experiment_record_state(struct experiment *experiment, struct result *result);
+/* Fails so that the GPU is left to a job, of which `sign` tells. */
+bool experiment_yield(const char *sign, struct error *error);
 /* Works out each trial's checksum on the host. */
 void experiment_find_references(struct experiment *experiment);
 

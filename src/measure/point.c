@@ -99,18 +99,6 @@ static bool record_launches(const struct experiment *experiment, struct result *
     return true;
 }
 
-static void record_state(const struct experiment *experiment, struct result *result)
-{
-    const uint32_t seen = result->state.throttle;
-    if (experiment->backend->read_link && plan_bytes_in(experiment->plan, PLACE_PINNED) > 0)
-        experiment->backend->read_link(experiment->session, &result->link);
-    if (experiment->backend->read_throttle)
-        experiment->backend->read_throttle(experiment->session, &result->state);
-    if (experiment->backend->read_state)
-        experiment->backend->read_state(experiment->session, &result->state);
-    result->state.throttle |= seen;
-}
-
 static bool conduct(struct experiment *experiment, struct result *result, struct error *error)
 {
     const struct settings *settings = experiment->settings;
@@ -122,7 +110,7 @@ static bool conduct(struct experiment *experiment, struct result *result, struct
                          ? series_experiment(experiment, result, error)
                          : sample_experiment(experiment, result, error);
     struct error later; /* the first error is the one to report */
-    record_state(experiment, result);
+    experiment_record_state(experiment, result);
     if (!record_launches(experiment, result, ran ? error : &later) || !ran)
         return false;
 
@@ -156,6 +144,7 @@ bool point_measure(struct point *point, struct station *station, const struct se
         .backend = station->target.backend,
         .session = station->session,
         .peer_session = station->peer_session,
+        .company = &station->company,
         .pool = station_uses_pool(station, settings) ? &station->pool : NULL,
         .notes = calloc(benchmark->notes_bytes + 1, 1),
         .settings = settings,

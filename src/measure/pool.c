@@ -21,15 +21,22 @@ uint64_t pool_layout(const struct plan *plan, uint64_t offsets[ALL_BUFFERS])
     return end;
 }
 
+bool pool_release(struct pool *pool, const struct backend *backend, struct session *session,
+                  struct error *error)
+{
+    void *start = pool->start;
+    pool->start = NULL;
+    pool->bytes = 0;
+    return !start || backend->release(session, PLACE_DEVICE, start, error);
+}
+
 bool pool_reserve(struct pool *pool, const struct backend *backend, struct session *session,
                   uint64_t bytes, struct error *error)
 {
     if (bytes <= pool->bytes)
         return true;
-    void *start = pool->start;
-    pool->start = NULL;
-    pool->bytes = 0;
-    if ((start && !backend->release(session, PLACE_DEVICE, start, error)) ||
+    void *start = NULL;
+    if (!pool_release(pool, backend, session, error) ||
         !backend->allocate(session, PLACE_DEVICE, bytes, &start, error))
         return false;
     pool->start = start;

@@ -22,6 +22,9 @@ uint64_t pool_layout(const struct plan *plan, uint64_t offsets[ALL_BUFFERS]);
 /* Makes the pool at least so large. If it has to grow, its content is lost. */
 bool pool_reserve(struct pool *pool, const struct backend *backend, struct session *session,
                   uint64_t bytes, struct error *error);
+/* Gives the device memory back. */
+bool pool_release(struct pool *pool, const struct backend *backend, struct session *session,
+                  struct error *error);
 
 /* The kept buffer if it is such a one, or else NULL. The pool then has it no longer. */
 void *pool_take_pinned(struct pool *pool, const struct buffer *wanted);

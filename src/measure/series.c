@@ -14,6 +14,7 @@ enum { STRETCHES = 256 };
 /* Fewer rounds could not tell a passing event from a state. */
 enum { FEWEST_ROUNDS = 3 };
 enum { FEWEST_FOR_TREND = 8 };
+enum { SHARED_OF_EIGHT_THAT_SHOW_A_JOB = 3 };
 
 /* Reading the sensors takes time in which the GPU rests. */
 #define SHORTEST_STRETCH_SECONDS 0.02
@@ -37,6 +38,7 @@ struct track {
     struct sample sum; /* over the present stretch */
     struct sample latest;
     uint64_t summed, kept;
+    uint8_t shared_lately; /* a bit for each of the last samples that another process disturbed */
     const char *suspicion; /* of any sample */
     struct sample *means;  /* of each finished stretch */
     size_t mean_count;
@@ -47,6 +49,7 @@ static void add_sample(struct track *track, const struct sample *sample,
 {
     /* Heat and a changing clock belong to the GPU; only the doings of others are left out. */
     const enum disturbance cause = outside_disturbance(sample);
+    track->shared_lately = (uint8_t)(track->shared_lately << 1 | (cause == DISTURBED_BY_PROCESS));
     if (cause != DISTURBANCE_COUNT) {
         variant->discarded[cause]++;
         if (sample->timing.suspicion)
@@ -117,28 +120,38 @@ static bool run_round(struct experiment *experiment, struct track *tracks, struc
         if (!trial_time(experiment, trial, &sample, error))
             return false;
         add_sample(&tracks[i], &sample, &result->variants[trial->position]);
+        if (experiment->plan->geometry->yields_to_jobs &&
+            __builtin_popcount(tracks[i].shared_lately) >= SHARED_OF_EIGHT_THAT_SHOW_A_JOB)
+            return experiment_yield("another process is using the GPU", error);
     }
     return true;
 }
 
-static void tell_progress(const struct experiment *experiment, const struct track *first,
-                          double seconds)
+/* A stretch can last for minutes, so the listener's copy of the series ends with the last sample.
+ */
+static void tell_progress(struct experiment *experiment, const struct track *first, double seconds,
+                          struct result *result)
 {
     const struct settings *settings = experiment->settings;
     if (!settings->series_goes_on)
         return;
-    const struct gpu_state state = present_state(experiment);
+    experiment_record_state(experiment, result);
     const struct work *work = &experiment->trials[0].variant->work;
     const bool any = first->kept > 0;
     const struct moment now = {
         .seconds = seconds,
         .value = any ? sample_figure(work, &first->latest, experiment->plan->headline) : NAN,
         .clock_hz = any ? sample_clock_hz(&first->latest) : NAN,
-        .temperature = state.temperature,
-        .power = state.power,
+        .temperature = result->state.temperature,
+        .power = result->state.power,
         .throttle = first->latest.throttle,
     };
-    settings->series_goes_on(settings->listener, &now, series_seconds(experiment));
+    struct variant_result *variant = &result->variants[experiment->trials[0].position];
+    struct moment *last = first->summed > 0 ? APPEND(variant->series, variant->series_count) : NULL;
+    if (last)
+        *last = now;
+    settings->series_goes_on(settings->listener, result, &now, series_seconds(experiment));
+    variant->series_count -= last != NULL;
 }
 
 static bool follow(struct experiment *experiment, struct track *tracks, struct result *result,
@@ -166,7 +179,7 @@ static bool follow(struct experiment *experiment, struct track *tracks, struct r
         if (last)
             return ran || stopped;
         if (elapsed - last_news >= SECONDS_BETWEEN_NEWS) {
-            tell_progress(experiment, tracks, elapsed);
+            tell_progress(experiment, tracks, elapsed, result);
             last_news = elapsed;
         }
     }

@@ -19,6 +19,7 @@ struct user_counter {
 };
 
 struct moment;
+struct result;
 
 struct settings {
     uint64_t samples; /* 0: until precise, or out of time */
@@ -30,8 +31,10 @@ struct settings {
     size_t extra_counter_count;
     bool profile;
     double duration; /* above 0: a series over so many seconds, whatever the plan says */
-    /* Optional: hears about once a second how a series of `duration` seconds is going. */
-    void (*series_goes_on)(void *listener, const struct moment *now, double duration);
+    /* Optional: hears about once a second how a series of `duration` seconds is going. The result
+     * has the series up to `now`, and no figures yet. */
+    void (*series_goes_on)(void *listener, const struct result *so_far, const struct moment *now,
+                           double duration);
     void *listener;
     const volatile sig_atomic_t *stop; /* set by a signal handler */
 };

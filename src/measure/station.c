@@ -43,10 +43,20 @@ static bool open_peer(struct station *station, struct error *error)
     return backend->pair(station->session, station->peer_session, &geometry->peer_is_direct, error);
 }
 
+static bool open_own(struct station *station, struct error *error)
+{
+    struct target *target = &station->target;
+    if (!target->backend->open(&target->device, &station->session, error))
+        return false;
+    station->company = company_watch_begin(target);
+    if (station->company.is_present == TRISTATE_YES)
+        target->device.geometry.others_hold_memory = TRISTATE_YES;
+    return true;
+}
+
 bool station_open(struct station *station, struct error *error)
 {
-    if ((station->session ||
-         station->target.backend->open(&station->target.device, &station->session, error)) &&
+    if ((station->session || open_own(station, error)) &&
         (!station->peer || station->peer_session || open_peer(station, error)))
         return true;
     station_close(station);

@@ -3,6 +3,7 @@
 #define GPUGAUGE_MEASURE_STATION_H
 
 #include "device/loader.h"
+#include "measure/company.h"
 #include "measure/pool.h"
 #include "measure/settings.h"
 
@@ -12,6 +13,7 @@ struct station {
     const struct target *peer;    /* NULL unless the benchmark needs one */
     struct session *peer_session; /* the same as `session` if the GPU is its own peer */
     struct pool pool;
+    struct company_watch company;
     char counters_unavailable[MESSAGE_SIZE];
 };
 

@@ -176,7 +176,9 @@ static void reserve_pool(const struct suite *suite, struct station *station)
 {
     const struct geometry *geometry = &station->target.device.geometry;
     struct error ignored;
-    if (!station_uses_pool(station, suite->settings) || !station_open(station, &ignored))
+    /* A run that yields to jobs takes memory only once it has looked for them. */
+    if (!station_uses_pool(station, suite->settings) || geometry->yields_to_jobs ||
+        !station_open(station, &ignored))
         return;
     uint64_t most = 0;
     for (const struct benchmark *const *benchmark = suite->benchmarks; *benchmark; benchmark++) {

@@ -68,23 +68,36 @@ uint64_t plan_dram_bytes(const struct plan *plan, uint64_t times, uint64_t share
     return larger(bytes, least);
 }
 
-bool memory_is_shared(const struct geometry *geometry)
+/* A context of PyTorch takes 620 MiB on an H100, and this leaves as much again. */
+#define ROOM_FOR_A_JOB (1280 * MIB)
+
+bool others_hold_memory(const struct geometry *geometry)
 {
-    if (geometry->is_integrated)
-        return true;
-    if (geometry->others_hold_memory != TRISTATE_UNKNOWN)
+    if (geometry->others_hold_memory != TRISTATE_UNKNOWN || geometry->is_integrated)
         return geometry->others_hold_memory == TRISTATE_YES;
     /* This process's own context has a stack for each resident thread, and the runtime's code. */
     const uint64_t own = (uint64_t)geometry->units * geometry->max_unit_threads * KIB + 384 * MIB;
     return geometry->memory_bytes > geometry->free_bytes + own;
 }
 
+bool memory_is_shared(const struct geometry *geometry)
+{
+    return geometry->is_integrated || others_hold_memory(geometry);
+}
+
 uint64_t plan_spare_bytes(const struct plan *plan)
 {
-    const uint64_t free_bytes = plan->geometry->free_bytes;
+    const struct geometry *geometry = plan->geometry;
+    const uint64_t free_bytes = geometry->free_bytes;
+    /* A job that is there may want nearly all at once; one that comes needs a context first. */
+    if (geometry->yields_to_jobs && others_hold_memory(geometry))
+        return free_bytes / 20;
+    if (memory_is_shared(geometry))
+        return free_bytes / 2;
+    if (geometry->yields_to_jobs)
+        return free_bytes - smaller(free_bytes / 4, ROOM_FOR_A_JOB);
     /* The runtime and the profiler still need some. */
-    return memory_is_shared(plan->geometry) ? free_bytes / 2
-                                            : free_bytes - smaller(free_bytes / 40, 512 * MIB);
+    return free_bytes - smaller(free_bytes / 40, 512 * MIB);
 }
 
 uint64_t l2_resident_bytes(const struct geometry *geometry)

@@ -116,10 +116,12 @@ uint64_t plan_key(const struct plan *plan, uint8_t buffer);
  * memory. Equal GPUs use equal sizes unless much of their memory is taken. It shrinks no further
  * than exceeds_caches allows, even if it then does not fit. */
 uint64_t plan_dram_bytes(const struct plan *plan, uint64_t times, uint64_t share);
-/* Whether another process holds memory on the GPU, as the host does if the GPU is integrated. */
+/* Where the driver does not tell, this follows from the memory that is free. */
+bool others_hold_memory(const struct geometry *geometry);
+/* Likewise, but the host counts too if the GPU is integrated. */
 bool memory_is_shared(const struct geometry *geometry);
 /* The most that a default size may take: nearly all that is free, or half of that where another
- * process holds memory and may want more. */
+ * process holds memory and may want more. A run that yields to jobs takes less. */
 uint64_t plan_spare_bytes(const struct plan *plan);
 /* A default size that stays in L2. */
 uint64_t l2_resident_bytes(const struct geometry *geometry);

@@ -88,3 +88,12 @@ const struct variant_result *fastest_dram_stream(const struct result *result)
     }
     return fastest;
 }
+
+double least_share_of_nominal(const struct result *result)
+{
+    const struct gpu_state *state = &result->state;
+    /* The clock of an integrated GPU follows power modes of which no driver tells. */
+    if ((state->throttle & THROTTLE_CLOCK_SETTING) || result->device.geometry.is_integrated)
+        return 0;
+    return LEAST_SHARE_OF_NOMINAL * fmin(1, state->power_limit / state->default_power_limit);
+}

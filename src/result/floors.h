@@ -1,4 +1,4 @@
-/* The least DRAM bandwidth that a healthy GPU reaches. gpugauge(7) gives the reason for each. */
+/* The least speeds that a healthy GPU reaches. gpugauge(7) gives the reason for each. */
 #ifndef GPUGAUGE_RESULT_FLOORS_H
 #define GPUGAUGE_RESULT_FLOORS_H
 
@@ -18,5 +18,12 @@ struct memory_floor memory_floor(const struct device *device, const struct gpu_s
 /* The fastest of the variants that stream through DRAM as fast as the GPU can, or NULL. Only that
  * one is held against the floor: other variants may be slow by design, or not proven. */
 const struct variant_result *fastest_dram_stream(const struct result *result);
+
+/* A third must fail. Half must pass, since a lock of the clock need not show in what the driver
+ * tells, and since a kernel may reach only half of the rate where it was never measured. */
+#define LEAST_SHARE_OF_NOMINAL 0.4
+
+/* Of the nominal clock, and of the rate that it gives. What an administrator chose lowers it. */
+double least_share_of_nominal(const struct result *result);
 
 #endif

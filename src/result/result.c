@@ -22,8 +22,11 @@ const char *const disturbance_names[] = {"other_process", "throttled", "clock_ch
 const char *const vendor_names[] = {"", "nvidia", "amd"};
 const char *const throttle_names[] = {"power_cap", "thermal", "hardware", "clock_setting"};
 
-const struct gpu_state no_gpu_state = {
-    .temperature = NAN, .power = NAN, .power_limit = NAN, .memory_clock_hz = NAN};
+const struct gpu_state no_gpu_state = {.temperature = NAN,
+                                       .power = NAN,
+                                       .power_limit = NAN,
+                                       .default_power_limit = NAN,
+                                       .memory_clock_hz = NAN};
 
 struct result *report_add_result(struct report *report)
 {
@@ -119,6 +122,50 @@ bool report_add_command_word(struct report *report, const char *word)
     return true;
 }
 
+#define MAP(items, count) ((items) = map(context, (items), &(count), sizeof *(items)))
+
+void result_map_arrays(struct result *result, array_map *map, void *context)
+{
+    MAP(result->variants, result->variant_count);
+    for (size_t i = 0; i < result->variant_count; i++) {
+        struct variant_result *variant = &result->variants[i];
+        for (size_t kind = 0; kind < METRIC_COUNT; kind++)
+            MAP(variant->metrics[kind].samples, variant->metrics[kind].sample_count);
+        MAP(variant->counters, variant->counter_count);
+        MAP(variant->series, variant->series_count);
+    }
+    MAP(result->findings, result->finding_count);
+    MAP(result->pictures, result->picture_count);
+    for (size_t i = 0; i < result->picture_count; i++) {
+        size_t cells = (size_t)result->pictures[i].rows * result->pictures[i].columns;
+        MAP(result->pictures[i].cells, cells);
+    }
+}
+
+/* The copy has the room that APPEND expects of an array of its length. */
+static void *copy_array(void *has_failed, void *items, size_t *count, size_t size)
+{
+    void *copy = *count > 0 ? calloc(2 * *count, size) : NULL;
+    if (copy)
+        return memcpy(copy, items, *count * size);
+    *(bool *)has_failed |= *count > 0;
+    *count = 0;
+    return NULL;
+}
+
+struct result *report_add_copy(struct report *report, const struct result *original)
+{
+    struct result *copy = report_add_result(report);
+    if (!copy)
+        return NULL;
+    bool has_failed = false;
+    *copy = *original;
+    result_map_arrays(copy, copy_array, &has_failed);
+    if (has_failed)
+        report_drop_last_result(report);
+    return has_failed ? NULL : copy;
+}
+
 void report_drop_last_result(struct report *report)
 {
     struct result *result = &report->results[--report->count];
@@ -192,11 +239,24 @@ void result_withhold_figures(struct result *result)
     result->summary[0] = '\0';
 }
 
+bool finding_excuse(struct finding *finding, enum tristate had_company)
+{
+    if (!finding->is_too_slow || had_company != TRISTATE_YES)
+        return false;
+    finding->verdict = VERDICT_UNKNOWN;
+    TEXT_SET(finding->text, "too slow, but another process has the GPU open; try again alone");
+    return true;
+}
+
 void result_heed_findings(struct result *result)
 {
     for (size_t i = 0; i < result->finding_count; i++) {
-        const struct finding *finding = &result->findings[i];
-        if (finding->verdict == VERDICT_FAIL)
+        struct finding *finding = &result->findings[i];
+        if (finding->verdict != VERDICT_FAIL)
+            continue;
+        if (finding_excuse(finding, result->had_company))
+            result_set_status(result, STATUS_INCONCLUSIVE, "%s", describe_finding(finding).text);
+        else
             result_set_status(result, STATUS_FAILED, "%s", describe_finding(finding).text);
     }
 }

@@ -110,7 +110,8 @@ struct result {
 
     enum status status;
     char reason[MESSAGE_SIZE];
-    enum culprit culprit; /* of an error; it is not saved */
+    enum culprit culprit;      /* of an error; it is not saved */
+    enum tristate had_company; /* whether another process had the GPU open; it is not saved */
     bool verified;
     bool profiled; /* run with --profile: predictions, and no figures */
 
@@ -162,6 +163,13 @@ struct picture *result_add_picture(struct result *result, uint32_t rows, uint32_
 struct finding *result_add_finding(struct result *result, const char *subject, const char *name,
                                    double value, const char *unit);
 
+/* Replaces each array of a result with what `map` gives for it, outer arrays first. `map` may
+ * change the count. */
+typedef void *array_map(void *context, void *items, size_t *count, size_t size);
+void result_map_arrays(struct result *result, array_map *map, void *context);
+/* Appends a result that shares no memory with the original. */
+struct result *report_add_copy(struct report *report, const struct result *original);
+
 void report_drop_last_result(struct report *report);
 void report_free(struct report *report);
 
@@ -181,7 +189,9 @@ struct identity device_identity(const struct device *device);
 void result_set_status(struct result *result, enum status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void result_withhold_figures(struct result *result);
-/* Fails the result if one of its findings has failed. */
+/* Makes a failure for slowness unknown if the GPU had company, and says whether it did. */
+bool finding_excuse(struct finding *finding, enum tristate had_company);
+/* Fails the result if one of its findings has failed. Slowness in company is inconclusive. */
 void result_heed_findings(struct result *result);
 
 /* Whether any variant has figures that may not be what its label says. */

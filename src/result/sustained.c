@@ -5,6 +5,8 @@
 enum { FEWEST_STRETCHES = 2 };
 /* Half of a tenth, so that a fall in the last tenth holds a whole window. */
 #define SHORTEST_SHARE_OF_TIME 0.05
+#define SETTLING_SECONDS 2.0
+#define MOST_LEEWAY_OF_A_GPU 0.2
 
 struct course {
     const struct moment *moments;
@@ -113,4 +115,36 @@ struct sustained sustained_speed(const struct variant_result *variant, enum metr
                                    share, start_of_fall(&course, best, worst)};
     }
     return deepest;
+}
+
+/* A GPU starts at its boost clock, and can lose half of it as its power cap acts. So a cap gets
+ * some time to act, and then some to settle. Only NVIDIA's driver tells at once that it acts. */
+static double settling_seconds(const struct result *result, const struct variant_result *variant)
+{
+    const struct moment *end = variant->series + variant->series_count;
+    const struct moment *capped = variant->series;
+    if (result->device.geometry.vendor != VENDOR_NVIDIA || !result->state.throttle_known)
+        return SETTLING_SECONDS;
+    while (capped < end && !(capped->throttle & THROTTLE_POWER_CAP))
+        capped++;
+    const bool caps_early = capped < end && capped->seconds <= SETTLING_SECONDS;
+    return (caps_early ? capped->seconds : 0) + fmin(SETTLING_SECONDS, end[-1].seconds / 4);
+}
+
+struct sustained settled_speed(const struct result *result, const struct variant_result *variant)
+{
+    if (variant->series_count == 0 || (result->state.throttle & THROTTLE_CLOCK_SETTING))
+        return (struct sustained){NAN, NAN, NAN, NAN};
+    struct sustained speed =
+        sustained_speed(variant, result->headline, settling_seconds(result, variant));
+    /* The host sets the pace of such a variant, so its falls are not the GPU's. */
+    if (variant->leeway > MOST_LEEWAY_OF_A_GPU)
+        speed.share *= 1 + variant->leeway;
+    return speed;
+}
+
+/* At a limit the clock follows what the chip leaks, which grows with heat and differs by chip. */
+double least_share_of_speed(uint32_t throttle)
+{
+    return throttle & (THROTTLE_POWER_CAP | THROTTLE_THERMAL) ? 0.6 : 0.75;
 }

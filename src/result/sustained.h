@@ -15,5 +15,11 @@ struct sustained {
 /* `metric` is the result's headline. Stretches that end by `from_seconds` are left out. */
 struct sustained sustained_speed(const struct variant_result *variant, enum metric_kind metric,
                                  double from_seconds);
+/* Likewise from the time when the GPU has settled. NAN if an administrator set its clocks. */
+struct sustained settled_speed(const struct result *result, const struct variant_result *variant);
+
+/* Of its own earlier speed, or of a sibling's, that a healthy GPU with these enum throttle bits
+ * keeps. */
+double least_share_of_speed(uint32_t throttle);
 
 #endif

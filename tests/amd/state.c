@@ -35,12 +35,14 @@ START_TEST(a_partition_reads_its_package)
     put_file(SENSORS "/temp2_input", "45000");
     put_file(SENSORS "/power1_input", "140000000");
     put_file(SENSORS "/power1_cap", "750000000");
+    put_file(SENSORS "/power1_cap_default", "760000000");
     put_file(SENSORS "/freq2_input", "1300000000");
     put_file(_i == 0 ? CARD "/ras/umc_err_count" : CARD "/ras/aca_umc", "ue: 0");
     const struct gpu_state state = state_at("0000:0a:00.3");
     ck_assert_double_eq_tol(state.temperature, 318.15, 1e-9);
     ck_assert_double_eq_tol(state.power, 140, 1e-9);
     ck_assert_double_eq_tol(state.power_limit, 750, 1e-9);
+    ck_assert_double_eq_tol(state.default_power_limit, 760, 1e-9);
     ck_assert_double_eq(state.memory_clock_hz, 1.3e9);
     ck_assert_int_eq(state.ecc, TRISTATE_YES);
     ck_assert(state.throttle_known && state.brake_unknown && state.throttle == 0);
@@ -162,13 +164,11 @@ START_TEST(records_add_up_over_the_blocks)
     put_file(CARD "/ras/xgmi_wafl_err_count", "ue: 100\nce: 100");
     put_file(CARD "/ras/aca_pcie_bif", "ue: 100\nce: 100");
     put_file(CARD "/ras/gpu_vram_bad_pages", "0x0000F001 : 0x00001000 : R\n0x2 : 0x00001000 : P");
-    put_file(SENSORS "/power1_cap_default", "750000000");
     const struct gpu_records records = read_records();
     const double *values = records.values;
     ck_assert(values[RECORD_UNCORRECTED_ERRORS] == 7 && values[RECORD_CORRECTED_ERRORS] == 30);
     ck_assert(values[RECORD_REMAP_PENDING] == 1 && values[RECORD_REMAP_FAILED] == 0);
     ck_assert(isnan(values[RECORD_LINK_REPLAYS]));
-    ck_assert_double_eq_tol(records.default_power_limit, 750, 1e-9);
 }
 END_TEST
 

@@ -1,5 +1,5 @@
 /* What the scripted back end pretends for `gpugauge check`, if $SCRIPT has "gpus=N": so many GPUs
- * that are healthy but for the other words. Words after "gpu3:" hold for that GPU alone. */
+ * that are healthy but for the other words. */
 #ifndef GPUGAUGE_TESTS_BACKENDS_NODE_H
 #define GPUGAUGE_TESTS_BACKENDS_NODE_H
 
@@ -14,6 +14,8 @@ void node_time(struct sequence sequence, struct timing *timing);
 void node_read_state(struct gpu_state *state);
 
 /* As in struct backend. */
+bool node_read_company(const struct device *device, struct company *company);
+double node_read_link_traffic(struct session *session);
 void node_read_records(const struct device *device, struct gpu_records *records);
 size_t node_find_lost(const struct device *listed, size_t count, struct lost_gpu *lost,
                       size_t capacity);

@@ -1,35 +1,10 @@
 #include "script.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "../../bench/latency/args.h"
 #include "base/arithmetic.h"
 #include "kernel/data.h"
-
-/* What follows the word, or NULL. No word is part of another. */
-static const char *after(const char *word)
-{
-    const char *script = getenv("SCRIPT");
-    const char *found = script ? strstr(script, word) : NULL;
-    return found ? found + strlen(word) : NULL;
-}
-
-bool scripted(const char *word)
-{
-    return after(word) != NULL;
-}
-
-uint64_t scripted_number(const char *word)
-{
-    const char *rest = after(word);
-    return rest && rest[0] == '=' ? strtoull(rest + 1, NULL, 10) : 0;
-}
-
-bool scripted_at(const char *word, uint64_t launch)
-{
-    return scripted_number(word) == launch;
-}
 
 /* From -1 to 1. */
 static double noise(uint64_t number)
@@ -174,6 +149,8 @@ uint32_t scripted_throttle(void)
         throttle |= THROTTLE_THERMAL;
     if (scripted("brake"))
         throttle |= THROTTLE_HARDWARE;
+    if (scripted("locked"))
+        throttle |= THROTTLE_CLOCK_SETTING;
     return throttle;
 }
 

@@ -25,6 +25,10 @@ static bool list(struct device devices[MAX_DEVICES], size_t *count, struct error
     emulator = module ? dlsym(module, "gpugauge_backend") : NULL;
     if (!emulator || emulator == &gpugauge_backend)
         return FAIL(error, EXIT_CANNOT_RUN, "EMULATOR does not name the emulator's module");
+    if (!script_check(error))
+        return false;
+    if (scripted("fabricless"))
+        return BLAME(error, CULPRIT_GPU, "the fabric is not ready; start its manager");
     if (scripted("driverless"))
         return FAIL(error, EXIT_CANNOT_RUN, "the driver is broken");
     while (scripted("deaf"))
@@ -43,7 +47,8 @@ static bool list(struct device devices[MAX_DEVICES], size_t *count, struct error
     node_shape(&devices[0].geometry, count);
     for (uint32_t i = 0; i < *count; i++) {
         devices[i] = (struct device){.index = i, .geometry = devices[0].geometry};
-        TEXT_SET(devices[i].name, "Scripted %" PRIu32, i);
+        /* A node's GPUs are of one model. */
+        TEXT_SET(devices[i].name, "Scripted %" PRIu32, scripted("gpus") ? 0 : i);
         TEXT_SET(devices[i].uuid, "GPU-abc%" PRIu32, i);
         TEXT_SET(devices[i].pci, "0000:%" PRIu32 "b:00.0", i + 3);
     }
@@ -53,6 +58,7 @@ static bool list(struct device devices[MAX_DEVICES], size_t *count, struct error
 static bool open_card(struct device *device, struct session **session, struct error *error)
 {
     gpu = *device;
+    script_choose_gpu(gpu.index);
     if (scripted("dead") && gpu.index == 0)
         return BLAME(error, CULPRIT_GPU, "the card has fallen off the bus");
     if (scripted("exclusive"))
@@ -228,7 +234,7 @@ static void read_state(struct session *session, struct gpu_state *state)
     (void)session;
     state->temperature = 320;
     state->power = 250;
-    state->power_limit = 300;
+    state->power_limit = state->default_power_limit = 300;
     state->ecc = TRISTATE_YES;
     state->mig = TRISTATE_NO;
     node_read_state(state);
@@ -262,6 +268,8 @@ const struct backend gpugauge_backend = {
     .read_throttle = read_throttle,
     .read_state = read_state,
     .read_link = read_link,
+    .read_company = node_read_company,
+    .read_link_traffic = node_read_link_traffic,
     .read_records = node_read_records,
     .find_lost = node_find_lost,
 };

@@ -1,4 +1,7 @@
+#include <inttypes.h>
+
 #include "../../bench/memory-test/findings.h"
+#include "base/text.h"
 #include "tests.h"
 
 static uint64_t default_size(const struct geometry *geometry)
@@ -56,18 +59,37 @@ static const struct finding *finding_named(const struct result *result, const ch
 
 static struct memory_record record;
 
-/* The result of one launch on an H100 that left `record`. */
-static const struct result *explained(struct report *report, double bandwidth)
+/* The result of one launch on an H100 that left `record`. The GPU is at its power cap if it has a
+ * clock. */
+static const struct result *explained_with(struct report *report, const char *command,
+                                           double bandwidth, double clock_share)
 {
-    const struct plan *plan = plan_of(card(H100), "memory-test --size=64GiB");
+    const struct plan *plan = plan_of(card(H100), command);
     struct memory_notes notes = {.launches = 0};
     struct error error;
     struct result *result = report_add_result(report);
     result->device.geometry = *plan->geometry;
     result_add_variant(result, "random")->metrics[METRIC_BANDWIDTH].estimate.value = bandwidth;
+    result->variants->clock_hz = clock_share * plan->geometry->clock_hz;
+    result->state.throttle = clock_share > 0 ? THROTTLE_POWER_CAP : 0;
     result->verified = memory_test_inspect(plan, 0, &record, true, &notes, &error);
     memory_test_explain(plan, &notes, result);
     return result;
+}
+
+static const struct result *explained(struct report *report, double bandwidth)
+{
+    return explained_with(report, "memory-test --size=64GiB", bandwidth, 0);
+}
+
+/* Each region takes 100 ticks to write and to check, and one of them longer. */
+static void delay_region(uint32_t slow, const uint32_t delays[2])
+{
+    record = (struct memory_record){.wrong_words = {0}};
+    for (size_t pass = 0; pass < PASSES; pass++)
+        for (uint32_t region = 0; region <= REGIONS; region++)
+            record.ticks[pass][region].x =
+                1 + 100 * region + (region > slow ? delays[pass % 2] : 0);
 }
 
 START_TEST(errors_are_counted_and_located_past_32_bits)
@@ -90,18 +112,48 @@ START_TEST(one_slow_region_fails_where_the_whole_passes)
 {
     /* The same delay in all: in writing and reading alike, or in one of them. */
     static const uint32_t delays[][2] = {{100, 100}, {200, 0}, {0, 200}};
-    record = (struct memory_record){.wrong_words = {0}};
-    for (size_t pass = 0; pass < PASSES; pass++)
-        for (uint32_t region = 0; region <= REGIONS; region++)
-            record.ticks[pass][region].x =
-                1 + 100 * region + (region > 5 ? delays[_i][pass % 2] : 0);
+    static const uint32_t slow[] = {0, 5, 15};
+    static const char *const places[] = {"from 0 B to 4 GiB", "from 20 GiB to 24 GiB",
+                                         "from 60 GiB to 64 GiB"};
+    delay_region(slow[_i], delays[_i]);
     struct report report = {.count = 0};
     const struct result *result = explained(&report, 3200e9 * 16 / 17);
     const struct finding *slowest = finding_named(result, "slowest region");
     ck_assert_int_eq(finding_named(result, "bandwidth")->verdict, VERDICT_PASS);
     ck_assert_int_eq(slowest->verdict, VERDICT_FAIL);
     ck_assert_double_eq_tol(slowest->value, 1600e9, 1e3);
-    assert_holds(slowest->text, "from 20 GiB to 24 GiB");
+    assert_holds(slowest->text, places[_i]);
+    report_free(&report);
+}
+END_TEST
+
+/* The first region includes the filling of the GPU, which is 33 MiB of an H100's time. */
+START_TEST(the_start_of_a_launch_is_no_slow_region)
+{
+    static const uint32_t mib[] = {400, 512, 1000, 2048, 3000, 8192};
+    const uint32_t delay = 100 * 33 * REGIONS / mib[_i];
+    struct phrase command;
+    TEXT_SET(command.text, "memory-test --size=%" PRIu32 "MiB", mib[_i]);
+    delay_region(0, (uint32_t[]){delay, delay});
+    struct report report = {.count = 0};
+    const struct result *result =
+        explained_with(&report, command.text, 3000e9 * mib[_i] / (mib[_i] + 33), 0);
+    for (size_t i = 0; i < result->finding_count; i++)
+        ck_assert_int_eq(result->findings[i].verdict, VERDICT_PASS);
+    report_free(&report);
+}
+END_TEST
+
+START_TEST(a_power_cap_lowers_the_floor_only_if_it_lowers_the_clock)
+{
+    struct report report = {.count = 0};
+    const char *command = "memory-test --size=64GiB";
+    ck_assert_int_eq(
+        finding_named(explained_with(&report, command, 2000e9, 0.97), "bandwidth")->verdict,
+        VERDICT_FAIL);
+    ck_assert_int_eq(
+        finding_named(explained_with(&report, command, 2000e9, 0.6), "bandwidth")->verdict,
+        VERDICT_PASS);
     report_free(&report);
 }
 END_TEST
@@ -131,6 +183,8 @@ void memory_test_tests(TCase *tests)
     tcase_add_test(tests, the_patterns_are_what_the_page_says);
     tcase_add_test(tests, errors_are_counted_and_located_past_32_bits);
     tcase_add_loop_test(tests, one_slow_region_fails_where_the_whole_passes, 0, 3);
+    tcase_add_loop_test(tests, the_start_of_a_launch_is_no_slow_region, 0, 6);
+    tcase_add_test(tests, a_power_cap_lowers_the_floor_only_if_it_lowers_the_clock);
     tcase_add_test(tests, a_speed_that_cannot_be_judged_is_unknown);
     tcase_add_test(tests, the_emulator_agrees);
 }

@@ -8,9 +8,10 @@
 #include "planning.h"
 #include "suite.h"
 
-START_TEST(every_duty_fits_every_gpu_beside_a_neighbour_too)
+START_TEST(every_duty_leaves_room_for_a_job_on_every_gpu)
 {
     struct geometry geometry = *card((enum card)_i);
+    geometry.yields_to_jobs = true;
     for (int shared = 0; shared < 2; shared++) {
         geometry.others_hold_memory = shared ? TRISTATE_YES : TRISTATE_NO;
         for (const struct benchmark *const *benchmark = all_benchmarks; *benchmark; benchmark++)
@@ -22,8 +23,12 @@ START_TEST(every_duty_fits_every_gpu_beside_a_neighbour_too)
                 for (size_t i = 0; i < plan->variant_count; i++)
                     runs += !plan->variants[i].skip_reason;
                 ck_assert_msg(runs > 0, "%s runs nothing on %s", line, card_facts[_i].name);
-                ck_assert_uint_le(plan_bytes_in(plan, PLACE_DEVICE),
-                                  geometry.free_bytes / 100 * (shared ? 51 : 100));
+                /* Room for two contexts of an H100, where the GPU is large enough. */
+                const uint64_t context = smaller(1240 * MIB, geometry.free_bytes / 5);
+                ck_assert_uint_le(
+                    plan_bytes_in(plan, PLACE_DEVICE),
+                    shared ? larger(geometry.free_bytes / 19, 16 * geometry.last_level_bytes)
+                           : geometry.free_bytes - context);
             }
     }
 }
@@ -115,29 +120,64 @@ static enum exit_status status_after_replays(double replays, double seconds)
 
 START_TEST(link_replays_are_judged_by_their_rate)
 {
-    ck_assert_int_eq(status_after_replays(2, 1.5), EXIT_OK);
-    ck_assert_int_eq(status_after_replays(3, 1.5), EXIT_CHECK_FAILED);
-    ck_assert_int_eq(status_after_replays(3, 3600), EXIT_OK);
-    ck_assert_int_eq(status_after_replays(121, 3600), EXIT_CHECK_FAILED);
+    ck_assert_int_eq(status_after_replays(80, 1.5), EXIT_OK);
+    ck_assert_int_eq(status_after_replays(81, 1.5), EXIT_CHECK_FAILED);
+    ck_assert_int_eq(status_after_replays(4800, 3600), EXIT_OK);
+    ck_assert_int_eq(status_after_replays(4801, 3600), EXIT_CHECK_FAILED);
 }
 END_TEST
 
-/* Of a GPU without ECC, whose load was slowed once, to that share of its clock. */
-static struct error verdict_after_slowdown(uint32_t throttle, double share)
+/* Of a GPU without ECC, after a load of a minute. Its clock and speed have the first share of the
+ * nominal ones for half of that, and then the second. */
+static struct error verdict_after_load(enum card which, uint32_t throttle, double first,
+                                       double then)
 {
-    const struct device *device = card_device(RTX_4090);
+    enum { STRETCHES = 60 };
+    const struct device *device = card_device(which);
     struct node node = node_of((struct evidence){.device = *device, .part_ends[PART_LOAD] = 1});
     struct result *result = report_add_result(&node.gpus->report);
     result->device = *device;
     result->verified = result->state.throttle_known = true;
     struct variant_result *variant = result_add_variant(result, "load");
-    variant->series = calloc(1, sizeof *variant->series);
+    result->state.throttle = throttle;
+    result->headline = METRIC_OPERATIONS;
+    variant->series = calloc(STRETCHES, sizeof *variant->series);
     ck_assert_ptr_nonnull(variant->series);
-    variant->series_count = 1;
-    *variant->series =
-        (struct moment){.throttle = throttle, .clock_hz = share * device->geometry.clock_hz};
+    variant->series_count = STRETCHES;
+    for (size_t i = 0; i < STRETCHES; i++) {
+        const double share = i < STRETCHES / 2 ? first : then;
+        variant->series[i] = (struct moment){.seconds = (double)i + 1,
+                                             .value = share * 1e14,
+                                             .throttle = throttle,
+                                             .clock_hz = share * device->geometry.clock_hz};
+    }
     return judged(&node);
 }
+
+static struct error verdict_after_slowdown(uint32_t throttle, double share)
+{
+    return verdict_after_load(RTX_4090, throttle, 1, share);
+}
+
+START_TEST(a_load_may_lose_a_quarter_of_its_speed_and_more_at_its_cap)
+{
+    ck_assert_int_eq(verdict_after_load(H100, 0, 1, 0.76).status, EXIT_OK);
+    assert_holds(verdict_after_load(H100, 0, 1, 0.74).message, "faulty: load: speed kept 74.0%");
+    ck_assert_int_eq(verdict_after_load(H100, THROTTLE_POWER_CAP, 1, 0.61).status, EXIT_OK);
+    assert_holds(verdict_after_load(H100, THROTTLE_POWER_CAP, 1, 0.53).message, "speed kept 53.0%");
+    ck_assert_int_eq(verdict_after_load(H100, THROTTLE_CLOCK_SETTING, 1, 0.25).status, EXIT_OK);
+}
+END_TEST
+
+/* A T4 has a base clock of 585 MHz, and a nominal one of 1,590. */
+START_TEST(only_a_small_card_may_run_at_a_third_of_its_clock_and_only_at_its_cap)
+{
+    ck_assert_int_eq(verdict_after_load(T4, THROTTLE_POWER_CAP, 0.33, 0.33).status, EXIT_OK);
+    assert_holds(verdict_after_load(T4, THROTTLE_POWER_CAP, 0.2, 0.2).message, "lowest clock");
+    assert_holds(verdict_after_load(T4, 0, 0.33, 0.33).message, "lowest clock");
+    assert_holds(verdict_after_load(H100, THROTTLE_POWER_CAP, 0.33, 0.33).message, "lowest clock");
+}
+END_TEST
 
 START_TEST(heat_may_slow_a_consumers_gpu_only_by_the_driver_and_only_to_half)
 {
@@ -151,9 +191,11 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, every_duty_fits_every_gpu_beside_a_neighbour_too, 0, CARD_COUNT);
+    tcase_add_loop_test(tests, every_duty_leaves_room_for_a_job_on_every_gpu, 0, CARD_COUNT);
     tcase_add_loop_test(tests, a_healthy_gpu_passes_and_one_at_half_the_speed_fails, 0, CARD_COUNT);
     tcase_add_test(tests, memory_that_the_caches_could_hold_proves_nothing);
+    tcase_add_test(tests, a_load_may_lose_a_quarter_of_its_speed_and_more_at_its_cap);
+    tcase_add_test(tests, only_a_small_card_may_run_at_a_third_of_its_clock_and_only_at_its_cap);
     tcase_add_test(tests, link_replays_are_judged_by_their_rate);
     tcase_add_test(tests, heat_may_slow_a_consumers_gpu_only_by_the_driver_and_only_to_half);
 }

@@ -207,8 +207,12 @@ START_TEST(a_plan_declares_the_work_that_its_kernels_do)
     const struct benchmark *benchmark = all_benchmarks[_i];
     size_t count = 0;
     struct error error;
-    experiment = (struct experiment){
-        .backend = &gpugauge_backend, .settings = &settings, .benchmark = benchmark, .plan = &plan};
+    static struct company_watch nobody;
+    experiment = (struct experiment){.company = &nobody,
+                                     .backend = &gpugauge_backend,
+                                     .settings = &settings,
+                                     .benchmark = benchmark,
+                                     .plan = &plan};
     ck_assert(gpugauge_backend.list(devices, &count, &error) &&
               gpugauge_backend.open(devices, &experiment.session, &error));
     experiment.peer_session = experiment.session;

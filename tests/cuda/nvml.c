@@ -1,7 +1,9 @@
 /* What is made of NVML's answers. The numbers are those of an H100 under driver 580. */
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "backend/cuda/mps.h"
 #include "backend/cuda/nvml.h"
@@ -32,7 +34,8 @@ static struct fake_gpu {
     struct process processes[4];
     unsigned long long reasons;
     bool forbidden, hides_sizes, retires_pages;
-    int second_gpu_status;
+    int second_gpu_status, power_status;
+    unsigned recovery_action, mig;
 } whole, instance;
 
 static int list(const struct fake_gpu *gpu, unsigned which, unsigned *count,
@@ -43,7 +46,8 @@ static int list(const struct fake_gpu *gpu, unsigned which, unsigned *count,
     for (unsigned i = 0; i < 4; i++)
         if (gpu->processes[i].lists & which)
             infos[(*count)++] = (struct process_info){
-                .pid = 600 + i,
+                .pid =
+                    gpu->processes[i].mib == 580 ? (unsigned)getpid() : (unsigned)getpid() + 1 + i,
                 .bytes = gpu->hides_sizes ? ULLONG_MAX : gpu->processes[i].mib << 20};
     return gpu->forbidden ? NO_PERMISSION : SUCCESS;
 }
@@ -122,8 +126,26 @@ EXPORT(nvmlDeviceGetRetiredPagesPendingStatus(void *gpu, unsigned *pending))
 EXPORT(nvmlDeviceGetFieldValues(void *gpu, int count, unsigned *words))
 {
     words[7] = words[0] == 230 ? SUCCESS : NOT_SUPPORTED;
-    words[8] = 2;
+    words[8] = whole.recovery_action;
     return gpu && count == 1 ? SUCCESS : NOT_SUPPORTED;
+}
+
+EXPORT(nvmlDeviceGetPowerUsage(void *gpu, unsigned *milliwatts))
+{
+    *milliwatts = 70000;
+    return ((const struct fake_gpu *)gpu)->power_status;
+}
+
+EXPORT(nvmlDeviceGetMigMode(void *gpu, unsigned *current, unsigned *pending))
+{
+    *current = *pending = ((const struct fake_gpu *)gpu)->mig;
+    return SUCCESS;
+}
+
+EXPORT(nvmlDeviceGetPcieThroughput(void *gpu, unsigned counter, unsigned *kib))
+{
+    *kib = counter == 0 ? 4876013 : 49499590;
+    return gpu == &whole ? SUCCESS : NOT_SUPPORTED;
 }
 
 EXPORT(nvmlDeviceGetCount_v2(unsigned *count))
@@ -218,7 +240,7 @@ END_TEST
 
 START_TEST(records_are_read_and_the_rest_is_left_alone)
 {
-    whole = (struct fake_gpu){.retires_pages = false};
+    whole = (struct fake_gpu){.recovery_action = 2};
     struct gpu_records records = {.values[RECORD_LINK_REPLAYS] = -1};
     nvml_read_records(&device, &records);
     const double *values = records.values;
@@ -229,6 +251,49 @@ START_TEST(records_are_read_and_the_rest_is_left_alone)
     whole.retires_pages = true;
     nvml_read_records(&device, &records);
     ck_assert(values[RECORD_REMAP_PENDING] == 1 && records.not_kept[RECORD_REMAP_FAILED]);
+}
+END_TEST
+
+START_TEST(only_a_reset_or_a_reboot_is_a_fault)
+{
+    static const bool is_fault[] = {false, true, true, false, true, false, false};
+    struct gpu_records records = {.recovery_is_advice = false};
+    whole = (struct fake_gpu){.recovery_action = (unsigned)_i};
+    nvml_read_records(&device, &records);
+    ck_assert(records.values[RECORD_NEEDS_RECOVERY] == 1);
+    ck_assert_int_eq(records.recovery_is_advice, !is_fault[_i]);
+    whole.power_status = GPU_IS_LOST;
+    nvml_read_records(&device, &records);
+    ck_assert(!records.recovery_is_advice);
+    assert_holds(records.recovery, "it has lost the GPU");
+}
+END_TEST
+
+START_TEST(mig_hides_a_gpu_and_does_not_break_it)
+{
+    struct lost_gpu lost = {.is_hidden = false};
+    struct error error = {.culprit = CULPRIT_OTHER};
+    unsetenv("CUDA_VISIBLE_DEVICES");
+    whole = (struct fake_gpu){.mig = 0};
+    instance = (struct fake_gpu){.mig = 1};
+    ck_assert_uint_eq(nvml_find_lost(&device, 1, &lost, 1), 1);
+    ck_assert(lost.is_hidden && !nvml_explain_mig(&error));
+    whole.mig = 1;
+    ck_assert(nvml_explain_mig(&error) && error.culprit == CULPRIT_OTHER);
+    assert_holds(error.message, "MIG is on");
+}
+END_TEST
+
+START_TEST(only_a_lost_gpu_is_blamed_when_cuda_does_not_start)
+{
+    struct error error = {.culprit = CULPRIT_OTHER};
+    whole = (struct fake_gpu){.second_gpu_status = NO_PERMISSION};
+    nvml_blame_lost(&error);
+    ck_assert_int_eq(error.culprit, CULPRIT_OTHER);
+    whole.second_gpu_status = GPU_IS_LOST;
+    nvml_blame_lost(&error);
+    ck_assert_int_eq(error.culprit, CULPRIT_GPU);
+    assert_holds(error.message, "cannot reach GPU 1");
 }
 END_TEST
 
@@ -246,16 +311,26 @@ START_TEST(a_gpu_is_lost_unless_it_was_hidden_on_purpose)
 }
 END_TEST
 
-START_TEST(memory_of_others_is_seen_also_from_a_container)
+START_TEST(company_is_seen_also_from_a_container)
 {
-    whole = (struct fake_gpu){.processes = {{COMPUTE | GRAPHICS, 580}}};
-    ck_assert_int_eq(nvml_others_hold_memory(&whole), TRISTATE_NO);
-    for (unsigned lists = 0; lists <= COMPUTE; lists++) {
-        whole.processes[1] = (struct process){lists, 300};
-        ck_assert_int_eq(nvml_others_hold_memory(&whole), TRISTATE_YES);
+    struct company company;
+    whole = (struct fake_gpu){.processes = {{COMPUTE | GRAPHICS, 580}, {MPS, 0}}};
+    ck_assert(nvml_read_company(&device, &company) && company.processes == 0);
+    for (unsigned lists = 0; lists <= (COMPUTE | MPS | GRAPHICS); lists++) {
+        whole.processes[2] = (struct process){lists, 300};
+        ck_assert(nvml_read_company(&device, &company));
+        ck_assert_uint_eq(company.processes, 1);
+        ck_assert_uint_eq(company.bytes, (300 + DRIVER_MIB) * MIB);
     }
     whole = (struct fake_gpu){.processes = {{0, 580}}};
-    ck_assert_int_eq(nvml_others_hold_memory(&whole), TRISTATE_UNKNOWN);
+    ck_assert(!nvml_read_company(&device, &company));
+}
+END_TEST
+
+START_TEST(traffic_is_that_of_both_ways)
+{
+    ck_assert_double_eq(nvml_link_traffic(&whole), 55680617472.0);
+    ck_assert(isnan(nvml_link_traffic(&instance)));
 }
 END_TEST
 
@@ -263,7 +338,11 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, records_are_read_and_the_rest_is_left_alone);
     tcase_add_test(tests, a_gpu_is_lost_unless_it_was_hidden_on_purpose);
-    tcase_add_test(tests, memory_of_others_is_seen_also_from_a_container);
+    tcase_add_loop_test(tests, only_a_reset_or_a_reboot_is_a_fault, 1, 7);
+    tcase_add_test(tests, mig_hides_a_gpu_and_does_not_break_it);
+    tcase_add_test(tests, only_a_lost_gpu_is_blamed_when_cuda_does_not_start);
+    tcase_add_test(tests, company_is_seen_also_from_a_container);
+    tcase_add_test(tests, traffic_is_that_of_both_ways);
     tcase_add_loop_test(tests, other_mps_clients_are_found_or_not_ruled_out, 0, COUNT_OF(machines));
     tcase_add_test(tests, a_mig_instance_has_clients_of_its_own);
     tcase_add_loop_test(tests, only_an_emergency_is_a_hardware_slowdown, 0, COUNT_OF(reasons));

@@ -79,8 +79,7 @@ static bool open_gpu(struct device *device, struct session **session, struct err
         return false;
     const double free_mib = fact_or(device->index, "free_mib", fact(device->index, "memory_mib"));
     geometry->free_bytes = host_memory_free_bytes(SYSTEM_ROOT, geometry, (uint64_t)free_mib * MIB);
-    if (!is_amd())
-        geometry->others_hold_memory = nvml_others_hold_memory(nvml_find_instance(device));
+    geometry->others_hold_memory = is_amd() ? TRISTATE_UNKNOWN : TRISTATE_NO;
     opened = *device;
     FILE *file = fopen("free", "a");
     if (file)
@@ -187,7 +186,8 @@ static void read_link(struct session *session, struct pcie_state *link)
 
 static bool read_company(const struct device *device, struct company *company)
 {
-    return is_amd() && amdgpu_read_company(SYSTEM_ROOT, device->pci, true, company);
+    return is_amd() ? amdgpu_read_company(SYSTEM_ROOT, device->pci, true, company)
+                    : nvml_read_company(device, company);
 }
 
 static void read_records(const struct device *device, struct gpu_records *records)

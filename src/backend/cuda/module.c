@@ -1,7 +1,6 @@
-/* The CUDA back end: finding devices, explaining failures, and launch settings. */
+/* The CUDA back end: finding devices, and launch settings. */
 #include "config.h"
 
-#include <dirent.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +10,7 @@
 #endif
 
 #include "backend/cuda/counters.h"
+#include "backend/cuda/failures.h"
 #include "backend/cuda/nvml.h"
 #include "backend/cuda/nvml_records.h"
 #include "backend/gpu/runtime.h"
@@ -18,97 +18,6 @@
 #include "base/text.h"
 #include "device/architecture.h"
 #include "device/pcie.h"
-
-static struct phrase cuda_version(int version)
-{
-    struct phrase phrase;
-    TEXT_SET(phrase.text, "CUDA %d.%d", version / 1000, version % 1000 / 10);
-    return phrase;
-}
-
-bool vendor_failure(const struct session *session, cudaError_t status, const char *call,
-                    struct error *error)
-{
-    (void)cudaGetLastError();
-    const char *architecture = session ? session->device.geometry.architecture : "ARCH";
-    switch (status) {
-    case cudaErrorNoKernelImageForDevice:
-    case cudaErrorInvalidDeviceFunction:
-    case cudaErrorUnsupportedPtxVersion:
-        return FAIL(error, EXIT_CANNOT_RUN,
-                    "this build has no kernel for this GPU (%s); configure --with-cuda-arch=%s",
-                    architecture, architecture);
-    case cudaErrorDevicesUnavailable:
-        return BLAME(error, CULPRIT_NEIGHBOUR,
-                     "the GPU is in exclusive use or closed to compute; see nvidia-smi");
-    case cudaErrorLaunchTimeout:
-        return FAIL(error, EXIT_CANNOT_RUN,
-                    "the display's watchdog stopped %s; try less work per launch", call);
-    case cudaErrorMemoryAllocation:
-        return BLAME(error, CULPRIT_NEIGHBOUR,
-                     "the GPU's memory is full; nvidia-smi shows which processes hold it");
-    case cudaErrorSystemNotReady:
-        return FAIL(error, EXIT_CANNOT_RUN,
-                    "the system is not ready for CUDA; on a node with NVSwitch, start "
-                    "nvidia-fabricmanager");
-    case cudaErrorSystemDriverMismatch:
-    case cudaErrorCompatNotSupportedOnDevice:
-        return FAIL(error, EXIT_CANNOT_RUN,
-                    "libcuda and the kernel's driver do not match; reboot after an update, or take "
-                    "cuda-compat out of the library path");
-    case cudaErrorMpsConnectionFailed:
-    case cudaErrorMpsRpcFailure:
-    case cudaErrorMpsServerNotReady:
-        return FAIL(error, EXIT_CANNOT_RUN, "%s failed: %s; see the MPS server's log", call,
-                    cudaGetErrorString(status));
-    case cudaErrorMpsMaxClientsReached:
-    case cudaErrorMpsMaxConnectionsReached:
-        return BLAME(error, CULPRIT_NEIGHBOUR,
-                     "the MPS server has no room for another client; try again when one has ended");
-    default:
-        return BLAME(error, CULPRIT_GPU,
-                     "%s failed: %s; see nvidia-smi, and Xid messages in the kernel log", call,
-                     cudaGetErrorString(status));
-    }
-}
-
-/* Whether the kernel driver has a GPU, whatever CUDA makes of it. */
-static bool driver_has_gpu(void)
-{
-    DIR *folder = opendir("/proc/driver/nvidia/gpus");
-    if (!folder)
-        return false;
-    const struct dirent *entry = readdir(folder);
-    while (entry && entry->d_name[0] == '.')
-        entry = readdir(folder);
-    const bool any = entry != NULL;
-    closedir(folder);
-    return any;
-}
-
-static bool count_devices(int *count, int *driver, struct error *error)
-{
-    if (!GPU_CALL(NULL, cudaDriverGetVersion(driver), error))
-        return false;
-    const cudaError_t status = cudaGetDeviceCount(count);
-    /* The runtime has one status for no driver and for an old one. */
-    if (*driver == 0 || status == cudaErrorStubLibrary)
-        return FAIL(error, EXIT_NO_GPU, "no NVIDIA driver is installed (libcuda.so.1)");
-    if (status == cudaErrorInsufficientDriver)
-        return FAIL(error, EXIT_CANNOT_RUN,
-                    "the NVIDIA driver is too old: it has %s and this build needs %s; update it, "
-                    "or build with an older toolkit",
-                    cuda_version(*driver).text, cuda_version(CUDART_VERSION).text);
-    if (status != cudaErrorNoDevice)
-        return gpu_check(NULL, status, "starting CUDA", error);
-    if (getenv("CUDA_VISIBLE_DEVICES"))
-        return FAIL(error, EXIT_NO_GPU, "the driver finds no GPU; check CUDA_VISIBLE_DEVICES");
-    if (driver_has_gpu())
-        return BLAME(error, CULPRIT_GPU,
-                     "the driver lists a GPU that CUDA cannot use; see nvidia-smi, the permissions "
-                     "of /dev/nvidia*, and Xid messages in the kernel log");
-    return FAIL(error, EXIT_NO_GPU, "the driver finds no GPU");
-}
 
 static bool describe(int index, struct device *device, struct error *error)
 {
@@ -157,7 +66,7 @@ static bool cuda_list(struct device devices[MAX_DEVICES], size_t *count, struct 
 {
     int found = 0;
     int driver = 0;
-    if (!count_devices(&found, &driver, error))
+    if (!cuda_start(&found, &driver, error))
         return false;
     *count = (size_t)smaller((uint64_t)found, MAX_DEVICES);
     for (size_t i = 0; i < *count; i++) {
@@ -207,7 +116,9 @@ static bool cuda_open(struct device *device, struct session **opened, struct err
     session->steady_clock_hz = 1e9;
     session->vendor.nvml_device = nvml_find(device);
     session->vendor.mps = mps_find(device, mps_enabled(device));
-    device->geometry.others_hold_memory = nvml_others_hold_memory(nvml_find_instance(device));
+    struct company company;
+    if (nvml_read_company(device, &company))
+        device->geometry.others_hold_memory = company.processes > 0 ? TRISTATE_YES : TRISTATE_NO;
 
     /* Code that was compiled for an older GPU lacks the newer load policies and instructions. */
     const struct step probe = gpu_clock_probe(session, 0, 0);
@@ -315,6 +226,11 @@ static void cuda_read_link(struct session *session, struct pcie_state *link)
     pcie_read("", session->device.pci, link);
 }
 
+static double cuda_read_link_traffic(struct session *session)
+{
+    return nvml_link_traffic(session->vendor.nvml_device);
+}
+
 const struct backend gpugauge_backend = {
     .abi = BACKEND_ABI,
     .version = PACKAGE_VERSION,
@@ -334,6 +250,8 @@ const struct backend gpugauge_backend = {
     .read_throttle = cuda_read_throttle,
     .read_state = cuda_read_state,
     .read_link = cuda_read_link,
+    .read_company = nvml_read_company,
+    .read_link_traffic = cuda_read_link_traffic,
     .read_records = nvml_read_records,
     .find_lost = nvml_find_lost,
 };

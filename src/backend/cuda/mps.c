@@ -1,15 +1,7 @@
 #include "backend/cuda/mps.h"
 
-#include <sys/stat.h>
-
 #include "backend/cuda/nvml.h"
 #include "base/arithmetic.h"
-
-/* Linux gives its first PID namespace this fixed number. */
-#define HOST_NAMESPACE_INODE 0xEFFFFFFCU
-#ifndef OWN_NAMESPACE
-#define OWN_NAMESPACE "/proc/self/ns/pid"
-#endif
 
 /* On an H100, the server and the driver hold 75 MiB, and a client without any data holds 274 MiB
  * with half of the units and 516 MiB with all. */
@@ -17,11 +9,10 @@
 
 struct mps mps_find(const struct device *device, enum tristate enabled)
 {
-    struct stat own;
     struct mps mps = {
         .nvml_device = nvml_find_instance(device),
         .is_client = enabled == TRISTATE_YES,
-        .in_container = stat(OWN_NAMESPACE, &own) != 0 || own.st_ino != HOST_NAMESPACE_INODE,
+        .in_container = nvml_may_miss_processes(),
     };
     size_t clients = 0;
     if (enabled == TRISTATE_UNKNOWN && nvml_count_mps_clients(mps.nvml_device, &clients))

@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "backend/cuda/nvml_calls.h"
 #include "base/arithmetic.h"
@@ -11,6 +13,9 @@
 
 #ifndef NVML_LIBRARY
 #define NVML_LIBRARY "libnvidia-ml.so.1"
+#endif
+#ifndef OWN_NAMESPACE
+#define OWN_NAMESPACE "/proc/self/ns/pid"
 #endif
 
 enum { NVML_TEMPERATURE_GPU = 0, NVML_CLOCK_MEM = 2, NVML_FI_DEV_POWER_INSTANT = 186 };
@@ -47,6 +52,7 @@ struct field_value {
 };
 
 enum { MOST_PROCESSES = 512 };
+#define VALUE_NOT_AVAILABLE ULLONG_MAX
 
 typedef int start_function(void);
 typedef int version_function(char *version, unsigned size);
@@ -138,6 +144,8 @@ void nvml_read_state(void *handle, struct gpu_state *state)
         state->power = value * 1e-3;
     if (CALL(value_function, "nvmlDeviceGetEnforcedPowerLimit", handle, &value))
         state->power_limit = value * 1e-3;
+    if (CALL(value_function, "nvmlDeviceGetPowerManagementDefaultLimit", handle, &value))
+        state->default_power_limit = value * 1e-3;
     if (CALL(sensor_function, "nvmlDeviceGetClockInfo", handle, NVML_CLOCK_MEM, &value))
         state->memory_clock_hz = value * 1e6;
     if (CALL(mode_function, "nvmlDeviceGetEccMode", handle, &value, &pending))
@@ -180,24 +188,42 @@ static bool is_repeat(const struct process_list *list, unsigned index)
     return false;
 }
 
+/* A process can be in several of the lists. */
+static bool list_processes(void *handle, struct process_list *list)
+{
+    if (!append_processes(handle, "nvmlDeviceGetComputeRunningProcesses_v2", list))
+        return false;
+    /* Neither of these is kept for every kind of GPU or instance. */
+    const unsigned computing = list->count;
+    (void)append_processes(handle, "nvmlDeviceGetMPSComputeRunningProcesses_v2", list);
+    /* A client of MPS is listed as soon as it connects, but holds memory only on a GPU that it
+     * uses. */
+    for (unsigned i = list->count; i-- > computing;)
+        if (list->processes[i].bytes == 0)
+            list->processes[i] = list->processes[--list->count];
+    (void)append_processes(handle, "nvmlDeviceGetGraphicsRunningProcesses_v2", list);
+    return true;
+}
+
+static bool unlisted_bytes(void *handle, const struct process_list *list, uint64_t *bytes)
+{
+    struct memory_use memory = {.version = sizeof memory | 2U << 24};
+    if (!CALL(memory_function, "nvmlDeviceGetMemoryInfo_v2", handle, &memory))
+        return false;
+    *bytes = memory.used;
+    for (unsigned i = 0; i < list->count; i++) {
+        if (list->processes[i].bytes == VALUE_NOT_AVAILABLE)
+            return false;
+        if (!is_repeat(list, i))
+            *bytes -= smaller(*bytes, list->processes[i].bytes);
+    }
+    return true;
+}
+
 bool nvml_unlisted_bytes(void *handle, uint64_t *bytes)
 {
     struct process_list list = {.count = 0};
-    struct memory_use memory = {.version = sizeof memory | 2U << 24};
-    if (!append_processes(handle, "nvmlDeviceGetMPSComputeRunningProcesses_v2", &list) ||
-        !append_processes(handle, "nvmlDeviceGetComputeRunningProcesses_v2", &list) ||
-        !append_processes(handle, "nvmlDeviceGetGraphicsRunningProcesses_v2", &list) ||
-        !CALL(memory_function, "nvmlDeviceGetMemoryInfo_v2", handle, &memory))
-        return false;
-    *bytes = memory.used;
-    for (unsigned i = 0; i < list.count; i++) {
-        /* NVML_VALUE_NOT_AVAILABLE */
-        if (list.processes[i].bytes == ULLONG_MAX)
-            return false;
-        if (!is_repeat(&list, i))
-            *bytes -= smaller(*bytes, list.processes[i].bytes);
-    }
-    return true;
+    return list_processes(handle, &list) && unlisted_bytes(handle, &list, bytes);
 }
 
 static struct coherent_links read_coherent_links(void *handle)
@@ -241,20 +267,55 @@ void nvml_read_link(void *handle, struct pcie_state *link)
     link->coherent = read_coherent_links(handle);
 }
 
-enum tristate nvml_others_hold_memory(void *handle)
+double nvml_link_traffic(void *handle)
+{
+    enum { SENT = 0, RECEIVED = 1 };
+    unsigned sent_kib = 0;
+    unsigned received_kib = 0;
+    return handle &&
+                   CALL(sensor_function, "nvmlDeviceGetPcieThroughput", handle, SENT, &sent_kib) &&
+                   CALL(sensor_function, "nvmlDeviceGetPcieThroughput", handle, RECEIVED,
+                        &received_kib)
+               ? ((double)sent_kib + received_kib) * KIB
+               : NAN;
+}
+
+bool nvml_may_miss_processes(void)
+{
+    /* Linux gives its first PID namespace this fixed number. */
+    const ino_t host_namespace = 0xEFFFFFFCU;
+    struct stat own;
+    return stat(OWN_NAMESPACE, &own) != 0 || own.st_ino != host_namespace;
+}
+
+bool nvml_read_company(const struct device *device, struct company *company)
 {
     /* The driver itself holds a few MiB, and the smallest context far more. */
     const uint64_t least_context_bytes = 64 * MIB;
+    void *handle = nvml_find_instance(device);
     struct process_list list = {.count = 0};
-    uint64_t unlisted = 0;
     /* This process must be listed, or its own memory would count as another's. */
-    if (!append_processes(handle, "nvmlDeviceGetComputeRunningProcesses_v2", &list) ||
-        list.count == 0 ||
-        !append_processes(handle, "nvmlDeviceGetGraphicsRunningProcesses_v2", &list) ||
-        !nvml_unlisted_bytes(handle, &unlisted))
-        return TRISTATE_UNKNOWN;
-    bool others = unlisted >= least_context_bytes;
-    for (unsigned i = 1; i < list.count; i++)
-        others |= !is_repeat(&list, i);
-    return others ? TRISTATE_YES : TRISTATE_NO;
+    if (!list_processes(handle, &list) || list.count == 0)
+        return false;
+    *company = (struct company){.processes = 0};
+    bool knows_own = false;
+    for (unsigned i = 0; i < list.count; i++) {
+        const struct process *process = &list.processes[i];
+        if (is_repeat(&list, i))
+            continue;
+        company->processes += i > 0;
+        if (process->pid == (unsigned)getpid())
+            knows_own = true;
+        else if (process->bytes != VALUE_NOT_AVAILABLE)
+            company->bytes += process->bytes;
+    }
+    /* Older drivers give a container the host's numbers of processes. */
+    if (!knows_own)
+        company->bytes = 0;
+    uint64_t unlisted = 0;
+    if (nvml_may_miss_processes() && !unlisted_bytes(handle, &list, &unlisted))
+        return company->processes > 0;
+    company->processes += unlisted >= least_context_bytes;
+    company->bytes += unlisted;
+    return true;
 }

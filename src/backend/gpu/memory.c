@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "device/host_limits.h"
 
 enum { PAGE_BYTES = 4096 };
 
@@ -14,7 +15,9 @@ static bool allocate_on_device(struct session *session, uint64_t bytes, void **b
     const gpu_status status = GPU(Malloc)(buffer, (size_t)bytes);
     size_t free_bytes = 0;
     size_t total_bytes = 0;
-    if (status != GPU_OUT_OF_MEMORY || GPU(MemGetInfo)(&free_bytes, &total_bytes) != GPU(Success))
+    /* With enough of it free, it may be this process's addresses that ran out. */
+    if (status != GPU_OUT_OF_MEMORY || GPU(MemGetInfo)(&free_bytes, &total_bytes) != GPU(Success) ||
+        (free_bytes >= bytes && host_limits_are_tight()))
         return gpu_check(session, status, "allocating device memory", error);
     (void)GPU(GetLastError)();
     return BLAME(error, CULPRIT_NEIGHBOUR,
@@ -29,8 +32,10 @@ static bool allocate_pinned(struct session *session, uint64_t bytes, void **buff
     if (status != GPU_OUT_OF_MEMORY)
         return gpu_check(session, status, "pinning host memory", error);
     (void)GPU(GetLastError)();
-    return FAIL(error, EXIT_CANNOT_RUN, "the host cannot pin %s of memory; try a smaller size",
-                format_bytes(bytes).text);
+    error_set(error, EXIT_CANNOT_RUN, "the host cannot pin %s of memory; try a smaller size",
+              format_bytes(bytes).text);
+    (void)host_limits_explain(error);
+    return false;
 }
 
 static bool allocate_pageable(uint64_t bytes, void **buffer, struct error *error)

@@ -1,0 +1,35 @@
+#include "device/host_limits.h"
+
+#include <sys/resource.h>
+
+#include "base/text.h"
+
+/* A runtime opens some tens of files for each GPU, and reserves addresses for all of their memory.
+ * So any limit under the usual ones may be too low. */
+enum { USUAL_FILES = 1024 };
+
+/* Empty if no limit is tight. */
+static struct phrase tight_limit(void)
+{
+    struct phrase name = {""};
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < USUAL_FILES)
+        TEXT_SET(name.text, "ulimit -n, which allows only %ju files", (uintmax_t)limit.rlim_cur);
+    else if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        TEXT_SET(name.text, "ulimit -v, which allows only %s", format_bytes(limit.rlim_cur).text);
+    return name;
+}
+
+bool host_limits_are_tight(void)
+{
+    return tight_limit().text[0] != '\0';
+}
+
+bool host_limits_explain(struct error *error)
+{
+    const struct error failure = *error;
+    if (!host_limits_are_tight())
+        return false;
+    error_set(error, EXIT_CANNOT_RUN, "raise %s: %s", tight_limit().text, failure.message);
+    return true;
+}

@@ -1,0 +1,13 @@
+/* Limits of this process that make a GPU runtime fail, with errors that do not name them. */
+#ifndef GPUGAUGE_DEVICE_HOST_LIMITS_H
+#define GPUGAUGE_DEVICE_HOST_LIMITS_H
+
+#include "base/error.h"
+
+C_LINKAGE bool host_limits_are_tight(void);
+
+/* If a limit is tight, puts it before the error's message as the likely cause, and returns true.
+ * The error then blames nobody else. */
+C_LINKAGE bool host_limits_explain(struct error *error);
+
+#endif
