@@ -4,11 +4,13 @@
 # `gpugauge check`.
 #
 # The condition GPUProblem becomes True only for a faulty GPU. A GPU that is busy, or that cannot
-# be tested, makes it Unknown. Each run loads the GPUs for a few seconds, so keep the interval long.
+# be tested, makes it Unknown, and so does a pod that lacks gpugauge or the driver's libraries. Each
+# run loads the GPUs for a few seconds, so keep the interval long.
 
-"${GPUGAUGE:-gpugauge}" check --quiet "$@" 2>&1
-case $? in
-0) echo "the GPUs are healthy" ;;
-1) exit 1 ;;
+verdict=$(PATH=$PATH:/usr/local/bin "${GPUGAUGE:-gpugauge}" check --brief "$@" 2>&1)
+status=$?
+echo "${verdict:-gpugauge ended with status $status}"
+case $status in
+0 | 1) exit $status ;;
 *) exit 2 ;;
 esac

@@ -4,8 +4,11 @@
 # slurm.conf:
 #
 #   Prolog=/etc/slurm/slurm-prolog.sh
+#   SchedulerParameters=nohold_on_prolog_fail
 #
-# A GPU that is busy, or that cannot be tested, leaves the node in service.
+# Without the second line, that job is held. A GPU that is busy, or that cannot be tested, leaves
+# the node in service. Each verdict goes to syslog. If the test could not run, that also becomes the
+# node's comment, which `scontrol show node` shows.
 
 # Slurm sets no PATH.
 export PATH=/usr/local/bin:/usr/bin:/bin
@@ -22,11 +25,17 @@ count=$(echo "$SLURM_JOB_GPUS" | tr , '\n' | wc -l)
 # CUDA may show a process only one of its MIG instances.
 case ${CUDA_VISIBLE_DEVICES:-} in MIG-*) count=1 ;; esac
 
-problem=$("$GPUGAUGE" check --quiet --expect-devices="$count" 2>&1)
+verdict=$("$GPUGAUGE" check --brief --expect-devices="$count" 2>&1)
 status=$?
-[ "$status" = 0 ] || logger -t gpugauge -- "job ${SLURM_JOB_ID:-}: $problem" 2>/dev/null
-[ "$status" = 1 ] || exit 0
-
-# The check counts only the job's GPUs, so the reason says which those are.
-scontrol update NodeName="$SLURMD_NODENAME" State=DRAIN Reason="$problem (of GPUs $SLURM_JOB_GPUS)"
-exit 1
+# The check counts only the job's GPUs, so the verdict says which those are.
+verdict="${verdict:-status $status} (of GPUs $SLURM_JOB_GPUS)"
+logger -s -t gpugauge -- "job ${SLURM_JOB_ID:-}: $verdict"
+case $status in
+0 | 4) ;;
+1)
+    scontrol update NodeName="$SLURMD_NODENAME" State=DRAIN Reason="$verdict"
+    exit 1
+    ;;
+*) scontrol update NodeName="$SLURMD_NODENAME" Comment="gpugauge did not test: $verdict" ;;
+esac
+exit 0

@@ -18,7 +18,10 @@ gives() {
     [ "$status" = "$wanted" ] || fail "$SCRIPT: $* gave status $status: $(cat out)"
 }
 
-gives 0 "" sh "$examples/node-problem-detector.sh" --duration=0.01
+gives 0 mute sh "$examples/node-problem-detector.sh" --duration=0.01
+same "$(cat out)" "GPU 0: healthy, but not all is known of: records"
+gives 2 "" env GPUGAUGE=absent sh "$examples/node-problem-detector.sh"
+holds out "not found"
 gives 2 neighbour sh "$examples/node-problem-detector.sh"
 holds out "GPU 0 busy"
 gives 1 dead sh "$examples/node-problem-detector.sh"
@@ -28,7 +31,7 @@ holds out "GPU 0 faulty: presence"
 asks() {
     wanted=$1
     shift
-    env -i GPUGAUGE="$PWD/listener" "$@" sh "$examples/slurm-prolog.sh"
+    env -i GPUGAUGE="$PWD/listener" "$@" sh "$examples/slurm-prolog.sh" 2>err
     same "$(cat out)" "$wanted"
 }
 
@@ -43,10 +46,34 @@ asks "--expect-devices=2 cuda=2,3 rocr=unset" SLURM_JOB_GPUS=2,3 ROCR_VISIBLE_DE
 asks "--expect-devices=1 cuda=MIG-a,MIG-b rocr=unset" SLURM_JOB_GPUS=2,3 \
     CUDA_VISIBLE_DEVICES=MIG-a,MIG-b
 
-command -v bash >/dev/null || exit 0
-# shellcheck disable=SC2016 # NHC's own two functions
-nhc='die() { echo "die $*"; }; log() { echo "log $*"; }; . "$0"; check_gpugauge --expect-devices=1'
+# prolog STATUS WORDS: with Slurm's command and the logger as functions, which no PATH hides.
+prolog() {
+    # shellcheck disable=SC2016
+    gives "$1" "$2" env SLURM_JOB_GPUS=3 SLURMD_NODENAME=n1 sh -c \
+        'scontrol() { echo "scontrol $*"; }; logger() { :; }; . "$0"' "$examples/slurm-prolog.sh"
+}
+
+prolog 1 fabricless
+holds out "scontrol update NodeName=n1 State=DRAIN Reason=faulty: cuda: the fabric is not ready"
+prolog 0 neighbour
+lacks out scontrol
+prolog 0 driverless
+holds out "Comment=gpugauge did not test: not checked: cuda: the driver is broken (of GPUs 3)"
+(GPUGAUGE=absent && prolog 0 "" && holds out "Comment=gpugauge did not test")
+
+command -v bash >/dev/null || skip "NHC needs bash"
+# shellcheck disable=SC2016 # NHC's own functions
+nhc='for f in die log dbg syslog; do eval "$f() { echo $f \"\$*\"; }"; done
+    . "$0"; check_gpugauge --expect-devices=1'
 gives 0 neighbour bash -c "$nhc" "$examples/gpugauge.nhc"
-holds out "log check_gpugauge: GPU 0 busy"
+holds out "syslog check_gpugauge: not tested: GPU 0 busy"
 gives 1 dead bash -c "$nhc" "$examples/gpugauge.nhc"
 holds out "die 1 check_gpugauge: GPU 0 faulty"
+gives 1 "" env GPUGAUGE=absent bash -c "$nhc" "$examples/gpugauge.nhc"
+holds out "die 1 check_gpugauge: gpugauge did not run (status 127)"
+
+# The README installs into /usr/local, which NHC's own PATH lacks.
+sed "s|/usr/local/bin|$PWD|" "$examples/gpugauge.nhc" >moved.nhc
+gives 1 dead env -u GPUGAUGE PATH=/sbin:/usr/sbin:/bin:/usr/bin "$(command -v bash)" -c "$nhc" \
+    ./moved.nhc
+holds out "GPU 0 faulty"
