@@ -39,19 +39,17 @@ DEVICE uint64_t read_run(const void *buffer, struct stream_args stream, uint64_t
     uint64_t checksum = 0;
     NO_UNROLL
     for (uint32_t left = stream.reads; left > 0;) {
-        const uint32_t ahead = left < stream.rows - row ? left : stream.rows - row;
-        /* Batches of three use up an odd rest, so that no load is left to wait alone. */
-        const uint32_t done = ahead % LOADS_IN_FLIGHT == 0 ? (uint32_t)LOADS_IN_FLIGHT
-                              : ahead < 3                  ? ahead
-                                                           : 3;
-        if (done == LOADS_IN_FLIGHT)
+        uint32_t done = left < stream.rows - row ? left : stream.rows - row;
+        if (done >= LOADS_IN_FLIGHT) {
             checksum += read_rows(data, row, LOADS_IN_FLIGHT, policy);
-        else if (done == 1)
-            checksum += read_rows(data, row, 1, policy);
-        else if (done == 2)
-            checksum += read_rows(data, row, 2, policy);
-        else
+            done = LOADS_IN_FLIGHT;
+        } else if (done == 3) {
             checksum += read_rows(data, row, 3, policy);
+        } else if (done == 2) {
+            checksum += read_rows(data, row, 2, policy);
+        } else {
+            checksum += read_rows(data, row, 1, policy);
+        }
         left -= done;
         row = row + done == stream.rows ? 0 : row + done;
     }
