@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "device/backend.h"
+#include "device/host_limits.h"
 #include "device/kfd.h"
 #include "device/sysfs.h"
 
@@ -110,7 +111,7 @@ size_t amdgpu_find_lost(const char *root, const struct device *listed, size_t co
                         struct lost_gpu *lost, size_t capacity)
 {
     if (getenv("ROCR_VISIBLE_DEVICES") || getenv("HIP_VISIBLE_DEVICES") ||
-        getenv("CUDA_VISIBLE_DEVICES") || getenv("GPU_DEVICE_ORDINAL"))
+        getenv("CUDA_VISIBLE_DEVICES") || getenv("GPU_DEVICE_ORDINAL") || host_limits_are_tight())
         return 0;
     struct kfd_node nodes[MAX_DEVICES];
     const size_t node_count = kfd_list(root, nodes, MAX_DEVICES);

@@ -147,6 +147,7 @@ START_TEST(only_evidence_blames_the_gpu_or_a_neighbour)
     for (unsigned pid = 1; pid <= cases[_i].processes; pid++)
         put_process(pid, GPU_ID, 0);
     ck_assert(open_device());
+    ck_assert_int_eq(devices->geometry.others_hold_memory == TRISTATE_YES, cases[_i].processes > 1);
     fake_hip.launch_status = cases[_i].status;
     struct timing timing;
     ck_assert(!time_probe(&timing));

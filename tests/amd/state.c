@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "device/amdgpu_records.h"
 #include "fake_system.h"
@@ -195,6 +196,12 @@ START_TEST(only_a_sibling_of_a_listed_gpu_can_be_lost)
     put_file("/dev/dri/renderD128", "usable");
     ck_assert_uint_eq(amdgpu_find_lost(ROOT, &listed, 1, lost, 2), 1);
     ck_assert_str_eq(lost[0].device.pci, "0000:0b:00.0");
+    /* The runtime may have run out of files. */
+    struct rlimit usual;
+    ck_assert_int_eq(getrlimit(RLIMIT_NOFILE, &usual), 0);
+    ck_assert_int_eq(setrlimit(RLIMIT_NOFILE, &(struct rlimit){64, usual.rlim_max}), 0);
+    ck_assert_uint_eq(amdgpu_find_lost(ROOT, &listed, 1, lost, 2), 0);
+    ck_assert_int_eq(setrlimit(RLIMIT_NOFILE, &usual), 0);
     setenv("ROCR_VISIBLE_DEVICES", "0", 1);
     ck_assert_uint_eq(amdgpu_find_lost(ROOT, &listed, 1, lost, 2), 0);
 }

@@ -12,6 +12,7 @@
 #include "backend/hip/targets.h"
 #include "base/text.h"
 #include "device/amdgpu_records.h"
+#include "device/host_limits.h"
 #include "device/kfd.h"
 #include "device/sysfs.h"
 
@@ -41,7 +42,7 @@ bool vendor_failure(const struct session *session, hipError_t status, const char
                     BUILT_TARGETS, hipGetErrorString(status),
                     session ? session->device.geometry.architecture : "TARGET");
     case hipErrorOutOfMemory:
-        if (session && has_company(session))
+        if (session && has_company(session) && !host_limits_are_tight())
             return BLAME(error, CULPRIT_NEIGHBOUR,
                          "the GPU's memory is full; 'amd-smi process' shows who holds it");
         break;

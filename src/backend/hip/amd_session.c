@@ -54,6 +54,10 @@ bool platform_open(struct device *device, struct session **opened, struct error 
     }
     (*opened)->vendor.watch = watch;
     (*opened)->steady_clock_hz = reported_steady_clock_hz(device);
+    /* KFD does not list a desktop, so finding nobody proves nothing. */
+    struct company company;
+    if (ready && platform_read_company(device, &company) && company.processes > 0)
+        device->geometry.others_hold_memory = TRISTATE_YES;
     return ready;
 }
 

@@ -93,12 +93,9 @@ void platform_read_state(struct session *session, struct gpu_state *state)
     nvml_read_state(session->vendor.nvml_device, state);
 }
 
-/* This platform serves to test the module's kernels and timing. */
 bool platform_read_company(const struct device *device, struct company *company)
 {
-    (void)device;
-    (void)company;
-    return false;
+    return nvml_read_company(device, company);
 }
 
 void platform_read_records(const struct device *device, struct gpu_records *records)
