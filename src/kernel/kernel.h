@@ -45,6 +45,15 @@
 /* A kernel for any block on any GPU. */
 #define KERNEL(name, args_type) KERNEL_WITH(name, args_type, 1024, 0U)
 
+/* Likewise, for one that runs with few warps. nvcc otherwise saves registers for a second block,
+ * and may make a load wait until the one before has read its address. */
+#if defined(__CUDACC__) && !defined(__HIP__)
+#define KERNEL_FOR_FEW_WARPS(name, args_type)                                                      \
+    BOUNDED_KERNEL(name, args_type, 1024, 0U, __launch_bounds__(1024, 1))
+#else
+#define KERNEL_FOR_FEW_WARPS(name, args_type) KERNEL(name, args_type)
+#endif
+
 DEVICE uint32_t lane_index(void)
 {
     return thread_index() % warp_width();

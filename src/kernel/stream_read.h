@@ -30,7 +30,8 @@ DEVICE uint64_t read_rows(const struct vector *data, uint32_t row, const uint32_
     return checksum;
 }
 
-/* Reads the rows of the `run`th run, and returns their checksum. */
+/* Reads the rows of the `run`th run, and returns their checksum. After a change here, measure L2
+ * again: nvcc easily ends up using one load of a batch before the last goes out. */
 DEVICE uint64_t read_run(const void *buffer, struct stream_args stream, uint64_t run,
                          enum load_policy policy)
 {

@@ -9,10 +9,9 @@
     DEVICE void name##_body(const struct memory memory, const args_type args)
 
 /* Each vendor's primitives define BUILT_FEATURES for the target that is being compiled. */
-#define KERNEL_WITH(name, args_type, max_threads, features)                                        \
+#define BOUNDED_KERNEL(name, args_type, max_threads, features, bounds)                             \
     KERNEL_BODY(name, args_type);                                                                  \
-    extern "C" __global__ void __launch_bounds__(max_threads)                                      \
-        name(const struct memory memory, const args_type args)                                     \
+    extern "C" __global__ void bounds name(const struct memory memory, const args_type args)       \
     {                                                                                              \
         if (((features) & ~(BUILT_FEATURES)) != 0)                                                 \
             TRAP();                                                                                \
@@ -21,6 +20,9 @@
     }                                                                                              \
     REGISTER_KERNEL(name, name, args_type, max_threads, features)                                  \
     KERNEL_BODY(name, args_type)
+
+#define KERNEL_WITH(name, args_type, max_threads, features)                                        \
+    BOUNDED_KERNEL(name, args_type, max_threads, features, __launch_bounds__(max_threads))
 
 #define CONSTANT_TABLE static __constant__ const
 #define UNROLL _Pragma("unroll")
