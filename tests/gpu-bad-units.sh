@@ -1,5 +1,5 @@
 #!/bin/sh
-# On a real NVIDIA GPU, bench-compute names the two SMs that tests/backends/bad_units.c spoils.
+# On a real NVIDIA GPU, bench-compute names the two SMs that tests/backends/bad_units.cu spoils.
 # shellcheck source=tests/support/lib.sh
 . "$(dirname "$0")/support/lib.sh"
 

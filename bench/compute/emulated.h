@@ -1,4 +1,4 @@
-/* The arithmetic on the emulator. See kernels.c. */
+/* The arithmetic on the emulator. See kernels.cu. */
 #ifndef GPUGAUGE_BENCH_COMPUTE_EMULATED_H
 #define GPUGAUGE_BENCH_COMPUTE_EMULATED_H
 
@@ -6,7 +6,7 @@
 
 #include "backend/emulator/machine.h"
 #include "numbers.h"
-#include "registers.h"
+#include "registers.cuh"
 
 #define true_sum(number, sum) (sum)
 

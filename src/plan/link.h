@@ -14,7 +14,7 @@ uint64_t link_usual_bytes(const struct geometry *geometry);
 
 /* Declares the buffers OWN_END and FAR_END, for copies of `far_end.bytes`. */
 void plan_link(struct plan *plan, struct buffer far_end);
-/* `kernel` is built on kernel/link_copy.h, or is NULL for the GPU's copy engines. */
+/* `kernel` is built on kernel/link_copy.cuh, or is NULL for the GPU's copy engines. */
 bool link_add_copy(struct plan *plan, struct variant *variant, enum way way, const char *kernel,
                    struct error *error);
 uint64_t link_reference(const struct plan *plan, enum way way);

@@ -3,7 +3,7 @@
 
 #include "backend/emulator/machine.h"
 #include "base/text.h"
-#include "kernel/kernel.h"
+#include "kernel/kernel.cuh"
 #include "planning.h"
 #include "suite.h"
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# bench-compute names a compute unit that is wrong or slow; see tests/backends/bad_units.c.
+# bench-compute names a compute unit that is wrong or slow; see tests/backends/bad_units.cu.
 # shellcheck source=tests/support/scripted.sh
 . "$(dirname "$0")/../support/scripted.sh"
 

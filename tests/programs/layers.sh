@@ -27,7 +27,8 @@ done
 # Two benchmarks share their names with metrics, and so with fields of the result file. One shares
 # its name with a part of the check.
 for name in $(benchmarks); do
-    ! grep -rn --include='*.[ch]' --exclude=metric.h --exclude='json_*' "\"$name\"" "$source" |
+    ! grep -rn --include='*.[ch]' --include='*.c[pu]*' --include='*.hip' \
+        --exclude=metric.h --exclude='json_*' "\"$name\"" "$source" |
         grep -vF "[PART_" ||
         fail "src/ knows the benchmark $name by name"
 done

@@ -1,4 +1,4 @@
-/* Built in place of counters.cu with a toolkit that lacks CUPTI's range profiler. */
+/* Built in place of counters.cpp with a toolkit that lacks CUPTI's range profiler. */
 #include "backend/cuda/counters.h"
 
 static bool refuse(struct error *error)

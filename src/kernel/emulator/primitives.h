@@ -1,4 +1,4 @@
-/* The kernel primitives as calls into the emulator. See kernel/kernel.h. */
+/* The kernel primitives as calls into the emulator. See kernel/kernel.cuh. */
 #ifndef GPUGAUGE_KERNEL_EMULATOR_PRIMITIVES_H
 #define GPUGAUGE_KERNEL_EMULATOR_PRIMITIVES_H
 
