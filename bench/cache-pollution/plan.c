@@ -64,7 +64,7 @@ static void describe_work(struct plan *plan, struct variant *variant)
     }
     variant->work.amounts[METRIC_LATENCY] =
         value[BLOCKS] * value[ROUNDS] * (value[HOT_SIZE] / row_bytes(plan->geometry));
-    variant->work.self_timed = true;
+    variant->work.manner.timer = TIMED_BY_KERNEL;
     if (value[LEVEL] == IN_L1 && fits_l2(plan->geometry, value[HOT_SIZE] + value[STREAM_SIZE])) {
         step_digest(plan, &variant->prepare, front_of(STREAM, value[STREAM_SIZE]));
         step_digest(plan, &variant->prepare, front_of(HOT, value[HOT_SIZE]));

@@ -391,7 +391,8 @@ static void add_latencies(struct result *result)
 void host_link_explain(const struct plan *plan, const void *notes, struct result *result)
 {
     (void)notes;
-    const double balance = plan->variants[BOTH_WAYS].balance;
+    const struct variant_result *both = result_variant(result, host_link_variants[BOTH_WAYS]);
+    const double balance = both ? both->setting : 0;
     const double evenness = fmin(balance, 1 / balance);
     /* One remark is enough for the usual survey, in which a shorter copy has a balance too. */
     if (result->status != STATUS_OK || balance == 0 || evenness >= CLEARLY_LESS ||

@@ -108,7 +108,8 @@ static bool plan_latency(struct plan *plan, struct buffer host, struct error *er
     plan_chain_buffer(plan, CHAIN, host.bytes);
     plan_buffer(plan, CHAIN, host);
     struct variant *load = plan_add_variant(plan, host_link_variants[WAY_COUNT + LOAD]);
-    load->work = (struct work){.amounts[METRIC_LATENCY] = loads, .self_timed = true};
+    load->work = (struct work){.amounts[METRIC_LATENCY] = loads,
+                               .manner = {.timer = TIMED_BY_KERNEL, .fills_link = true}};
     load->checksum_proves_label = true;
     load->leeway = 0.5;
     step_evict(plan, &load->prepare);

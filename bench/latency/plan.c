@@ -208,7 +208,7 @@ static bool make_plan(struct plan *plan, struct error *error)
             step_evict(plan, &variant->prepare);
     }
     variant->work.amounts[METRIC_LATENCY] = steps;
-    variant->work.self_timed = true;
+    variant->work.manner.timer = TIMED_BY_KERNEL;
     plan->headline = plan->cost = METRIC_LATENCY;
     plan->max_seconds = args.gap > 0 ? 0.005 : 0.02;
     return parameters->used[TRAFFIC] ? traffic_plan(plan, variant, args, error)

@@ -23,6 +23,13 @@ enum { COPY_FROM, COPY_TO };
 /* Steps on one queue run in order, and the queues run side by side. */
 enum queue { MAIN_QUEUE, SECOND_QUEUE, QUEUE_COUNT };
 
+/* How a kernel is launched. All zeroes is the plain way. */
+struct launch_mode {
+    bool is_dependent;       /* it may start before the kernel ahead of it on its queue has ended */
+    bool is_cooperative;     /* all of its blocks run at once, and can wait for each other */
+    uint32_t cluster_blocks; /* so many do that, and reach each other's shared memory; or 0 */
+};
+
 struct step {
     enum step_kind kind;
     enum queue queue;
@@ -36,6 +43,23 @@ struct step {
     uint32_t args_size;
     uint64_t args[KERNEL_ARGS_WORDS];
     uint64_t persisting_bytes; /* of the first buffer, pinned in L2 for this launch alone */
+    struct launch_mode mode;
+};
+
+enum timer {
+    TIMED_BY_DEVICE,
+    TIMED_BY_HOST, /* which does part of the work, as in a copy of pageable memory */
+    /* The device gives the time. The cycles are those between the kernel's own clock readings,
+     * summed over its warps. */
+    TIMED_BY_KERNEL,
+};
+
+/* How the observed steps of a sequence run. All zeroes is once, in a stream. */
+struct manner {
+    enum timer timer;
+    bool in_graph;    /* made before the time starts, and launched as one */
+    uint32_t repeats; /* of all of them, one time after another; 0 is the same as 1 */
+    bool fills_link;  /* a kernel uses memory across the link, and so holds up all other traffic */
 };
 
 /* The last `observed` steps are timed or counted as one. Those before them define the state of
@@ -43,8 +67,7 @@ struct step {
 struct sequence {
     const struct step *steps;
     size_t count, observed;
-    bool timed_by_host; /* the host does part of the work, as in a copy of pageable memory */
-    bool fills_link; /* a kernel uses memory across the link, and so holds up all other traffic */
+    struct manner manner;
 };
 
 /* The first of them. */

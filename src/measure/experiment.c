@@ -13,11 +13,12 @@
 /* A look at the other processes takes about 0.2 ms. */
 #define SECONDS_BETWEEN_LOOKS 0.1
 
-/* A variant's preparation, the clearing of the output, what a balance leaves out, the shape, and
+/* A variant's preparation, the clearing of the output, what a tuning adds, the shape, and
  * the steps beside that. */
 struct bound_steps {
     struct step items[3 * MAX_STEPS + 1];
     size_t count;
+    double timed_share; /* of the variant's work */
 };
 
 static void bind_steps(const struct experiment *experiment, const struct step *steps, size_t count,
@@ -254,65 +255,25 @@ static bool may_go_on(struct experiment *experiment, struct error *error)
            mind_company(experiment, SECONDS_BETWEEN_LOOKS, error);
 }
 
-static bool copies_pageable_memory(const struct plan *plan, const struct step *step)
-{
-    return step->kind == STEP_COPY &&
-           (plan->buffers[step->buffer_ids[COPY_FROM]].place == PLACE_PAGEABLE ||
-            plan->buffers[step->buffer_ids[COPY_TO]].place == PLACE_PAGEABLE);
-}
-
-static bool reaches_across_link(const struct plan *plan, const struct step *step)
-{
-    bool reaches = false;
-    for (size_t slot = 0; slot < LAUNCH_BUFFERS; slot++)
-        reaches |= plan->buffers[step->buffer_ids[slot]].place != PLACE_DEVICE;
-    return reaches && step->kind == STEP_KERNEL;
-}
-
-static double timed_share(const struct variant *variant, enum queue queue)
-{
-    if (variant->balance == 0)
-        return 1;
-    return fmin(1, queue == MAIN_QUEUE ? variant->balance : 1 / variant->balance);
-}
-
-/* The part of a balanced copy that is not timed must still arrive, so it goes first. */
-static void bind_untimed_part(const struct experiment *experiment, const struct variant *variant,
-                              struct step *copy, struct bound_steps *bound)
-{
-    const double share = timed_share(variant, copy->queue);
-    const uint64_t page = 4 * KIB;
-    struct step rest = *copy;
-    rest.queue = MAIN_QUEUE;
-    rest.copy_bytes = (uint64_t)((double)copy->copy_bytes * (1 - share)) / page * page;
-    copy->copy_bytes -= rest.copy_bytes;
-    rest.offsets[COPY_FROM] += copy->copy_bytes;
-    rest.offsets[COPY_TO] += copy->copy_bytes;
-    bind_steps(experiment, &rest, rest.copy_bytes > 0, bound);
-}
-
 static struct sequence sequence_of(const struct experiment *experiment, const struct trial *trial,
                                    struct bound_steps *bound)
 {
     const struct variant *variant = trial->variant;
-    const struct steps clear = clear_output(experiment->plan);
+    const size_t count = 1 + variant->beside.count;
+    struct steps before = clear_output(experiment->plan);
+    struct step observed[1 + MAX_STEPS];
+    observed[0] = variant->shapes[trial->shape];
+    memcpy(&observed[1], variant->beside.items, variant->beside.count * sizeof *observed);
     bound->count = 0;
+    bound->timed_share =
+        variant->tuning ? variant->tuning->arrange(trial->setting, &before, observed) : 1;
     bind_steps(experiment, variant->prepare.items, variant->prepare.count, bound);
-    bind_steps(experiment, clear.items, clear.count, bound);
-    struct step shape = variant->shapes[trial->shape];
-    struct steps beside = variant->beside;
-    bind_untimed_part(experiment, variant, &shape, bound);
-    bind_untimed_part(experiment, variant, beside.items, bound);
-    bind_steps(experiment, &shape, 1, bound);
-    bind_steps(experiment, beside.items, beside.count, bound);
-    struct sequence sequence = {
-        .steps = bound->items, .count = bound->count, .observed = 1 + variant->beside.count};
-    for (size_t i = 0; i < sequence.observed; i++) {
-        const struct step *step = &observed_step(sequence)[i];
-        sequence.timed_by_host |= copies_pageable_memory(experiment->plan, step);
-        sequence.fills_link |= reaches_across_link(experiment->plan, step);
-    }
-    return sequence;
+    bind_steps(experiment, before.items, before.count, bound);
+    bind_steps(experiment, observed, count, bound);
+    return (struct sequence){.steps = bound->items,
+                             .count = bound->count,
+                             .observed = count,
+                             .manner = variant->work.manner};
 }
 
 static bool inspect(struct experiment *experiment, const struct trial *trial, bool timed,
@@ -386,8 +347,7 @@ bool trial_time(struct experiment *experiment, const struct trial *trial, struct
     if (!sample->timing.suspicion)
         sample->timing.suspicion = on_link;
     /* The time stands for all of the variant's work, at the pace of the part that was timed. */
-    sample->timing.seconds *=
-        2 / (timed_share(trial->variant, MAIN_QUEUE) + timed_share(trial->variant, SECOND_QUEUE));
+    sample->timing.seconds /= bound.timed_share;
     experiment->shared_launches += sample->timing.lost_seconds > 0;
     struct gpu_state state = no_gpu_state;
     if (backend->read_throttle)

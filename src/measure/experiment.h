@@ -11,6 +11,7 @@
 struct trial {
     const struct variant *variant;
     size_t shape;
+    double setting;    /* of its tuning */
     uint64_t checksum; /* the reference's */
     size_t position;   /* among the result's variants */
 };

@@ -31,7 +31,8 @@ double sample_figure(const struct work *work, const struct sample *sample, enum 
     case FORM_PER_CYCLE_AND_UNIT:
         return per(work->amounts[kind], cycles * work->busy_units);
     case FORM_CYCLES_EACH:
-        return 1 / per(work->amounts[kind], work->self_timed ? (double)sample->cycles : cycles);
+        return 1 / per(work->amounts[kind],
+                       work->manner.timer == TIMED_BY_KERNEL ? (double)sample->cycles : cycles);
     }
     return NAN;
 }
@@ -83,7 +84,8 @@ static bool long_enough(const struct work *work, struct variant_result *variant,
                         struct error *error)
 {
     const double seconds = variant->metrics[METRIC_TIME].estimate.value;
-    if (work->self_timed || work->short_by_design || seconds >= SHORTEST_EXACT_SECONDS)
+    if (work->manner.timer == TIMED_BY_KERNEL || work->short_by_design ||
+        seconds >= SHORTEST_EXACT_SECONDS)
         return true;
     if (seconds < SHORTEST_TIMED_SECONDS)
         return FAIL(error, EXIT_INCONCLUSIVE,

@@ -50,7 +50,9 @@ static bool choose_trials(struct experiment *experiment, struct result *result, 
             continue;
         }
         experiment->trials[experiment->trial_count++] =
-            (struct trial){.variant = variant, .position = result->variant_count - 1};
+            (struct trial){.variant = variant,
+                           .setting = variant->tuning ? variant->tuning->start : 0,
+                           .position = result->variant_count - 1};
         entry->leeway = variant->leeway;
         TEXT_SET(entry->unproven, "%s", variant->unproven ? variant->unproven : "");
     }
@@ -87,6 +89,7 @@ static bool record_launches(const struct experiment *experiment, struct result *
         const struct step *step = &trial->variant->shapes[trial->shape];
         struct variant_result *variant = &result->variants[trial->position];
         TEXT_SET(variant->kernel, "%s", step->kind == STEP_KERNEL ? step->name : "");
+        variant->setting = trial->setting;
         variant->blocks = step->blocks;
         variant->threads = step->threads;
         if (!record_predictions(experiment->plan->geometry, trial, variant, error))

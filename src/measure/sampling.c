@@ -7,7 +7,6 @@
 #include "base/arithmetic.h"
 #include "base/clock.h"
 #include "base/statistics.h"
-#include "measure/balance.h"
 #include "measure/disturbance.h"
 #include "measure/figures.h"
 
@@ -76,6 +75,22 @@ static bool pick_shape(struct experiment *experiment, struct trial *trial, struc
             fastest = usual;
             trial->shape = shape;
         }
+    }
+    return true;
+}
+
+static bool tune(struct experiment *experiment, struct trial *trial, struct error *error)
+{
+    const struct tuning *tuning = trial->variant->tuning;
+    for (size_t round = 0; tuning && round < tuning->rounds; round++) {
+        double settings[TUNING_ROUNDS];
+        for (size_t i = 0; i < TUNING_ROUNDS; i++) {
+            struct sample sample;
+            if (!trial_time(experiment, trial, &sample, error))
+                return false;
+            settings[i] = tuning->better(trial->setting, &sample.timing);
+        }
+        trial->setting = median_of(settings, TUNING_ROUNDS).value;
     }
     return true;
 }
@@ -269,7 +284,7 @@ bool sample_experiment(struct experiment *experiment, struct result *result, str
         return false;
     for (size_t i = 0; i < experiment->trial_count; i++)
         if (!pick_shape(experiment, &experiment->trials[i], error) ||
-            !balance_queues(experiment, &experiment->trials[i], error))
+            !tune(experiment, &experiment->trials[i], error))
             return false;
 
     const size_t capacity =

@@ -1,5 +1,7 @@
 #include "plan/link.h"
 
+#include <math.h>
+
 #include "base/arithmetic.h"
 #include "plan/support.h"
 
@@ -106,20 +108,52 @@ static bool add_kernel(struct plan *plan, struct variant *variant, enum way way,
     return added;
 }
 
+/* Two copies side by side must end together, or the later one is timed partly alone. The balance is
+ * the bytes timed on the main queue over those on the second. */
+static double better_balance(double balance, const struct timing *timing)
+{
+    const double *seconds = timing->queue_seconds;
+    const double lead = seconds[MAIN_QUEUE] > 0 ? seconds[SECOND_QUEUE] / seconds[MAIN_QUEUE] : 1;
+    return fmin(fmax(balance * lead, 1 / MOST_BALANCE), MOST_BALANCE);
+}
+
+/* The part of the slower copy that is not timed must still arrive, so it goes first. */
+static double shorten_slower_copy(double balance, struct steps *before, struct step *copies)
+{
+    struct step *copy = &copies[balance < 1 ? MAIN_QUEUE : SECOND_QUEUE];
+    const double share = fmin(balance, 1 / balance);
+    struct step rest = *copy;
+    rest.queue = MAIN_QUEUE;
+    rest.copy_bytes = (uint64_t)((double)copy->copy_bytes * (1 - share)) / PAGE_BYTES * PAGE_BYTES;
+    copy->copy_bytes -= rest.copy_bytes;
+    rest.offsets[COPY_FROM] += copy->copy_bytes;
+    rest.offsets[COPY_TO] += copy->copy_bytes;
+    if (rest.copy_bytes > 0)
+        before->items[before->count++] = rest;
+    return (1 + share) / 2;
+}
+
+/* A copy is faster once it is alone, so an adjustment falls short and a second one follows. */
+static const struct tuning balance = {
+    .start = 1, .rounds = 2, .better = better_balance, .arrange = shorten_slower_copy};
+
 bool link_add_copy(struct plan *plan, struct variant *variant, enum way way, const char *kernel,
                    struct error *error)
 {
+    const enum place far_end = plan->buffers[FAR_END].place;
     variant->work = (struct work){
         .amounts[METRIC_BANDWIDTH] = part_bytes(plan) * (way == BOTH_WAYS ? 2 : 1),
+        .manner = {.timer = far_end == PLACE_PAGEABLE ? TIMED_BY_HOST : TIMED_BY_DEVICE,
+                   .fills_link = kernel != NULL},
         .ignores_clock = true,
         .short_by_design = true,
     };
     variant->checksum_proves_label = true;
-    /* Other users of the host change any copy by a quarter. The host also has a part in the start
-     * of every copy, and does much of a pageable one. */
-    const bool host_sets_pace =
-        part_bytes(plan) < 16 * MIB || plan->buffers[FAR_END].place == PLACE_PAGEABLE;
-    variant->leeway = host_sets_pace ? 1 : 0.3;
+    /* Other users of the host change a copy through it by a quarter. The host also has a part in
+     * the start of every copy, and does much of a pageable one. */
+    const bool host_sets_pace = part_bytes(plan) < 16 * MIB || far_end == PLACE_PAGEABLE;
+    const bool avoids_host = far_end == PLACE_PEER && plan->geometry->peer_is_direct;
+    variant->leeway = host_sets_pace ? 1 : avoids_host ? 0 : 0.3;
     verify_arrival(plan, variant, way);
     if (kernel)
         return add_kernel(plan, variant, way, kernel, error);
@@ -129,7 +163,7 @@ bool link_add_copy(struct plan *plan, struct variant *variant, enum way way, con
     if (way == BOTH_WAYS) {
         outward.queue = SECOND_QUEUE;
         steps_add(&variant->beside, &outward);
-        variant->balance = host_sets_pace ? 0 : 1;
+        variant->tuning = host_sets_pace ? NULL : &balance;
     }
     return variant_add_shape(plan, variant, way == OUTWARD ? &outward : &inward, error);
 }

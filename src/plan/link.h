@@ -9,6 +9,9 @@ enum way { INWARD, OUTWARD, BOTH_WAYS, WAY_COUNT };
 enum copier { BY_ENGINE, BY_KERNEL };
 extern const char *const copier_names[];
 
+/* A GPU with one copy engine runs two copies in turn, and no balance makes them end together. */
+#define MOST_BALANCE 2.0
+
 /* A default size, long enough to hide the start of a copy. */
 uint64_t link_usual_bytes(const struct geometry *geometry);
 

@@ -156,6 +156,7 @@ static bool make_step(const struct step_spec *spec, struct step *step)
         .threads = spec->threads,
         .shared_bytes = spec->shared_bytes,
         .persisting_bytes = spec->persisting_bytes,
+        .mode = spec->mode,
         .args_size = (uint32_t)spec->args_size,
     };
     TEXT_SET(step->name, "%s", spec->kernel ? spec->kernel : "copy");

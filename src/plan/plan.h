@@ -47,14 +47,21 @@ struct work {
     double limits[METRIC_COUNT]; /* of the hardware; 0 where there is none */
     bool from_dram;              /* no cache can lift its bandwidth over that of the pins */
     uint32_t busy_units;         /* for a figure per cycle and unit */
-    /* The cycles are those between the kernel's own clock readings, summed over its warps. */
-    bool self_timed;
+    struct manner manner;
     bool ignores_clock;   /* the core clock does not set its pace, as in a copy */
     bool short_by_design; /* the cost of starting it is what is measured */
 };
 
-/* A GPU with one copy engine runs two copies in turn, and no balance makes them end together. */
-#define MOST_BALANCE 2.0
+/* A number that only a GPU can show, such as the share that makes two copies end together. */
+struct tuning {
+    double start;
+    size_t rounds;
+    /* What the setting should be, by the timing of a launch that had it. */
+    double (*better)(double setting, const struct timing *timing);
+    /* Changes the observed steps to suit the setting, and may add steps to run before them. Returns
+     * the share of the variant's work that is then timed. */
+    double (*arrange)(double setting, struct steps *before, struct step *observed);
+};
 
 struct variant {
     const char *name;
@@ -73,9 +80,7 @@ struct variant {
     size_t shape_count;
     /* Timed as one with that step: after it on the main queue, or beside it on the second. */
     struct steps beside;
-    /* Above 0 for two equal copies, one on each queue, that must end together: the bytes timed on
-     * the main queue over those on the second. It starts as 1; see measure/balance.h. */
-    double balance;
+    const struct tuning *tuning; /* optional */
     /* After every sample: adds what it wrote to memory to the checksum. */
     struct steps digest;
     struct work work;
@@ -149,6 +154,7 @@ struct step_spec {
     uint64_t blocks;
     uint32_t threads, shared_bytes;
     uint64_t persisting_bytes;
+    struct launch_mode mode;
     const void *args;
     size_t args_size;
 };

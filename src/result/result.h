@@ -49,6 +49,7 @@ struct variant_result {
     double leeway;      /* see struct variant; 0 for most */
     char kernel[NAME_SIZE];
     uint64_t blocks, threads;
+    double setting; /* that its tuning found, or 0; it is not saved */
     struct metric metrics[METRIC_COUNT];
     double clock_hz;
     uint64_t discarded[DISTURBANCE_COUNT];

@@ -62,7 +62,7 @@ static double quickest_seconds(enum card which, const struct work *work)
 static void assert_long_enough(enum card which, const struct variant *variant, const char *line)
 {
     const double seconds = quickest_seconds(which, &variant->work);
-    const struct work only_time = {.self_timed = variant->work.self_timed,
+    const struct work only_time = {.manner = variant->work.manner,
                                    .short_by_design = variant->work.short_by_design};
     const struct sample sample = {.timing = {.seconds = seconds}};
     struct result result = {.variant_count = 0};

@@ -66,7 +66,7 @@ END_TEST
 
 START_TEST(a_kernel_that_times_itself_is_believed)
 {
-    const struct work work = {.amounts[METRIC_LATENCY] = 1000, .self_timed = true};
+    const struct work work = {.amounts[METRIC_LATENCY] = 1000, .manner.timer = TIMED_BY_KERNEL};
     const struct variant_result *variant = timed(work, 5e-6);
     ck_assert_double_eq_tol(variant->metrics[METRIC_LATENCY].estimate.value, 640, 1e-9);
     ck_assert_str_eq(variant->unproven, "");

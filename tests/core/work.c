@@ -142,7 +142,7 @@ static bool makes_accesses(double count)
 static bool waits_for_loads(const struct variant *variant, double count)
 {
     const struct step *step = &variant->shapes[0];
-    if (variant->work.self_timed)
+    if (variant->work.manner.timer == TIMED_BY_KERNEL)
         return is_near(count, tally.loads > 0 ? tally.waiting_loads : tally.shared_loads.requests,
                        0.25);
     const double of_block = tally.loads / step->blocks;

@@ -37,6 +37,11 @@ struct step gpu_clock_probe(const struct session *session, size_t slot, uint64_t
     return launch;
 }
 
+static bool is_timed_by_host(struct sequence sequence)
+{
+    return sequence.manner.timer == TIMED_BY_HOST;
+}
+
 static bool is_pending(struct session *session, gpu_event event, bool *pending, struct error *error)
 {
     const gpu_status status = GPU(EventQuery)(event);
@@ -120,8 +125,8 @@ static bool time_on_host(struct session *session, struct sequence sequence, stru
 static bool watch_before(struct session *session, struct sequence sequence, struct timing *timing,
                          struct error *error)
 {
-    return !sequence.fills_link || (gpu_record(session, session->start, MAIN_QUEUE, error) &&
-                                    watch_until(session, session->start, timing, error));
+    return !sequence.manner.fills_link || (gpu_record(session, session->start, MAIN_QUEUE, error) &&
+                                           watch_until(session, session->start, timing, error));
 }
 
 /* Only kernels rest during a turn; copy engines go on, at a pace that cannot be known. And where
@@ -133,7 +138,7 @@ static void doubt_copies(struct sequence sequence, struct timing *timing)
             timing->lost_seconds += timing->away_seconds;
             timing->away_seconds = 0;
         }
-    if ((sequence.timed_by_host || sequence.fills_link) && timing->lost_seconds > 0)
+    if ((is_timed_by_host(sequence) || sequence.manner.fills_link) && timing->lost_seconds > 0)
         timing->lost_seconds = timing->seconds;
 }
 
@@ -150,8 +155,8 @@ static bool seconds_until(struct session *session, gpu_event event, double *seco
 static bool read_times(struct session *session, struct sequence sequence, struct timing *timing,
                        struct error *error)
 {
-    bool known =
-        sequence.timed_by_host || seconds_until(session, session->stop, &timing->seconds, error);
+    bool known = is_timed_by_host(sequence) ||
+                 seconds_until(session, session->stop, &timing->seconds, error);
     for (size_t queue = 0; known && gpu_uses_both_queues(sequence) && queue < QUEUE_COUNT; queue++)
         known = seconds_until(session, session->ends[queue], &timing->queue_seconds[queue], error);
     return known;
@@ -168,11 +173,12 @@ bool gpu_time(struct session *session, struct sequence sequence, struct timing *
         gpu_begin(session, sequence, error) && watch_before(session, sequence, timing, error) &&
         gpu_enqueue(session, &before, error) &&
         gpu_record(session, session->start, MAIN_QUEUE, error) &&
-        (sequence.timed_by_host ? time_on_host(session, sequence, timing, error)
-                                : gpu_enqueue_observed(session, sequence, error)) &&
+        (is_timed_by_host(sequence) ? time_on_host(session, sequence, timing, error)
+                                    : gpu_enqueue_observed(session, sequence, error)) &&
         gpu_record(session, session->stop, MAIN_QUEUE, error) &&
         is_pending(session, session->start, &in_time, error) &&
-        gpu_enqueue(session, &after, error) && (!sequence.fills_link || drain(session, error)) &&
+        gpu_enqueue(session, &after, error) &&
+        (!sequence.manner.fills_link || drain(session, error)) &&
         watch_until(session, session->stop, timing, error);
 
     struct clock_reading readings[2];
@@ -182,7 +188,7 @@ bool gpu_time(struct session *session, struct sequence sequence, struct timing *
         return false;
     timing->clock_before_hz = clock_hz(session, readings[0]);
     timing->clock_after_hz = clock_hz(session, readings[1]);
-    timing->late = !in_time && !sequence.timed_by_host;
+    timing->late = !in_time && !is_timed_by_host(sequence);
     doubt_copies(sequence, timing);
     return true;
 }

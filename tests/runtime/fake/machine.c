@@ -368,10 +368,11 @@ struct timing time_steps(struct session *session, const struct step *steps, size
 {
     struct sequence sequence = {.steps = steps, .count = count, .observed = observed};
     for (size_t i = 0; i < count; i++)
-        sequence.timed_by_host |= steps[i].kind == STEP_COPY &&
-                                  (device_of(steps[i].memory.buffer[COPY_FROM]) == NOWHERE ||
-                                   device_of(steps[i].memory.buffer[COPY_TO]) == NOWHERE);
-    sequence.fills_link = fake.kernels_fill_link;
+        if (steps[i].kind == STEP_COPY &&
+            (device_of(steps[i].memory.buffer[COPY_FROM]) == NOWHERE ||
+             device_of(steps[i].memory.buffer[COPY_TO]) == NOWHERE))
+            sequence.manner.timer = TIMED_BY_HOST;
+    sequence.manner.fills_link = fake.kernels_fill_link;
     struct timing timing = {.seconds = 0};
     struct error error;
     ck_assert_msg(gpu_time(session, sequence, &timing, &error), "%s", error.message);
