@@ -33,21 +33,24 @@ AC_SUBST([CUDA_LIBS])
 ])
 
 # Machine code runs on the later members of its generation, so the first of each is enough. The
-# exceptions are the Jetsons: sm_72, sm_87 and sm_101.
+# table names the exceptions, and the targets whose code with an "a" is built in their place.
 AC_DEFUN([_GPUGAUGE_CUDA_TARGETS], [
 cuda_ptx=yes
+cuda_apart=`GPUGAUGE_TARGETS([nvidia], [name needs_own_code]) | sed -n 's/^sm_\(.*\) true$/\1/p' | tr '\n' ' '`
+cuda_lettered=`GPUGAUGE_TARGETS([nvidia], [name own_features]) | sed '/ 0$/d; s/^sm_//; s/ .*//' | tr '\n' ' '`
 cuda_known=`$NVCC --list-gpu-code | sed -n 's/^sm_\(@<:@0-9@:>@*\)$/\1/p' | sort -n`
 AS_IF([test -n "$with_cuda_arch"],
     [cuda_wanted=GPUGAUGE_WORDS([$with_cuda_arch])
-     cuda_wanted=`printf '%s\n' $cuda_wanted | tr A-Z a-z | sed 's/^sm_*//; s/^compute_//; s/\.//; s/^90a$/90/' |
+     cuda_wanted=`printf '%s\n' $cuda_wanted | tr A-Z a-z | sed 's/^sm_*//; s/^compute_//; s/\.//' |
+        $AWK -v lettered=" $cuda_lettered" '/a$/ && lettered ~ (" " int($[]1) " ") { sub(/a$/, "") } 1' |
         sort -u | sort -n`],
     [test "$nvidia_present" != none && test "$nvidia_present" != unknown], [_GPUGAUGE_CUDA_NATIVE],
-    [cuda_wanted=`AS_ECHO(["$cuda_known"]) | $AWK '!seen@<:@int($[]1 / 10)@:>@++ || /^(72|87|101)$/'`])
+    [cuda_wanted=`AS_ECHO(["$cuda_known"]) |
+        $AWK -v apart=" $cuda_apart" '!seen@<:@int($[]1 / 10)@:>@++ || apart ~ (" " $[]1 " ")'`])
 CUDA_ARCHS= CUDA_ARCH_FLAGS=
 for cuda_number in $cuda_wanted; do
     CUDA_ARCHS="${CUDA_ARCHS:+$CUDA_ARCHS }sm_$cuda_number"
-    # Hopper's fastest matrix instructions are only in sm_90a, which runs wherever sm_90 does.
-    AS_CASE([$cuda_number], [90], [cuda_code=90a], [cuda_code=$cuda_number])
+    AS_CASE([" $cuda_lettered"], [*" $cuda_number "*], [cuda_code=${cuda_number}a], [cuda_code=$cuda_number])
     CUDA_ARCH_FLAGS="$CUDA_ARCH_FLAGS -gencode=arch=compute_$cuda_code,code=sm_$cuda_code"
 done
 # PTX with a letter would run on no later GPU.

@@ -38,6 +38,10 @@ rm -f conftest.o conftest.so
 # GPUGAUGE_WORDS(text): a list of targets, whatever stands between them.
 AC_DEFUN([GPUGAUGE_WORDS], [`AS_ECHO(["$1"]) | tr ',;' '  '`])
 
+# GPUGAUGE_TARGETS(vendor, fields): a command that prints those fields of each row of its table.
+AC_DEFUN([GPUGAUGE_TARGETS],
+    [$AWK -v fields='$2' -f "$srcdir/src/device/targets.awk" "$srcdir/src/device/$1_targets.c"])
+
 # GPUGAUGE_BACKEND_RESULT(name, NAME): acts on name_problem, which is empty if all is well.
 AC_DEFUN([GPUGAUGE_BACKEND_RESULT], [
 AS_IF([test -z "$$1_problem"], [],

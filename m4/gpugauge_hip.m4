@@ -89,7 +89,7 @@ for hip_folder in ${hip_root:+$hip_root/lib $hip_root/lib64 $hip_root/lib/*-linu
 done
 AS_IF([test -n "$with_hip_arch"], [hip_wanted=GPUGAUGE_WORDS([$with_hip_arch])],
     [test "$amd_present" != none && test "$amd_present" != unknown], [hip_wanted=$amd_present],
-    [hip_wanted=`$AWK -f "$srcdir/src/device/amd_targets.awk" "$srcdir/src/device/amd_targets.c"`])
+    [hip_wanted=`GPUGAUGE_TARGETS([amd], [name])`])
 HIP_ARCHS= HIP_ARCH_FLAGS= hip_refusal=
 for hip_arch in $hip_wanted; do
     AC_MSG_CHECKING([whether $HIPCC builds a kernel for $hip_arch])

@@ -1,62 +1,10 @@
 /* The multiply-adds that one compute unit can do in a cycle. They set the work of a launch, and
  * the limit that a figure is shown against. A GPU fails only for being far below that of FP32. */
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/arithmetic.h"
 #include "compute.h"
-
-/* 0 where models of one architecture differ, or where it is not known. */
-static const struct {
-    const char *architecture;
-    uint32_t multiply_adds[WORKLOAD_COUNT];
-} limits[] = {
-    {"sm_70", {[VECTOR_FP64] = 32, [VECTOR_FP32] = 64, [VECTOR_FP16] = 128}},
-    {"sm_75", {[VECTOR_FP64] = 2, [VECTOR_FP32] = 64, [VECTOR_FP16] = 128}},
-    {"sm_80",
-     {[VECTOR_FP64] = 32,
-      [VECTOR_FP32] = 64,
-      [VECTOR_FP16] = 256,
-      [VECTOR_INT32] = 64,
-      [MATRIX_FP64] = 64,
-      [MATRIX_TF32] = 512,
-      [MATRIX_FP16] = 1024,
-      [MATRIX_BF16] = 1024,
-      [MATRIX_INT8] = 2048}},
-    {"sm_86", {[VECTOR_FP64] = 2, [VECTOR_FP32] = 128}},
-    {"sm_89", {[VECTOR_FP64] = 2, [VECTOR_FP32] = 128}},
-    {"sm_90",
-     {[VECTOR_FP64] = 64,
-      [VECTOR_FP32] = 128,
-      [VECTOR_FP16] = 256,
-      [VECTOR_INT32] = 64,
-      [MATRIX_FP64] = 128,
-      [MATRIX_TF32] = 1024,
-      [MATRIX_FP16] = 2048,
-      [MATRIX_BF16] = 2048,
-      [MATRIX_FP8] = 4096,
-      [MATRIX_INT8] = 4096}},
-    {"sm_100", {[VECTOR_FP64] = 64, [VECTOR_FP32] = 128}},
-    {"sm_120", {[VECTOR_FP64] = 2, [VECTOR_FP32] = 128}},
-    {"gfx90a", {[VECTOR_FP64] = 64, [VECTOR_FP32] = 128}},
-    {"gfx942",
-     {[VECTOR_FP64] = 64,
-      [VECTOR_FP32] = 128,
-      [MATRIX_FP64] = 128,
-      [MATRIX_TF32] = 512,
-      [MATRIX_FP16] = 1024,
-      [MATRIX_BF16] = 1024,
-      [MATRIX_FP8] = 2048,
-      [MATRIX_INT8] = 2048}},
-    {"gfx950",
-     {[VECTOR_FP64] = 64,
-      [VECTOR_FP32] = 128,
-      [MATRIX_FP64] = 64,
-      [MATRIX_FP16] = 2048,
-      [MATRIX_BF16] = 2048,
-      [MATRIX_FP8] = 4096,
-      [MATRIX_INT8] = 4096}},
-};
+#include "device/architecture.h"
+#include "device/targets.h"
 
 /* Within a factor of about eight of any GPU. None has less than this for FP32. */
 static const uint32_t guesses[WORKLOAD_COUNT] = {
@@ -67,46 +15,34 @@ static const uint32_t guesses[WORKLOAD_COUNT] = {
 
 struct speed compute_speed(const struct geometry *geometry, enum workload workload)
 {
-    for (size_t i = 0; i < COUNT_OF(limits); i++)
-        if (strcmp(limits[i].architecture, geometry->architecture) == 0 &&
-            limits[i].multiply_adds[workload] > 0)
-            return (struct speed){limits[i].multiply_adds[workload], true};
-    return (struct speed){guesses[workload], false};
+    const struct amd_target *amd = amd_target_named(geometry->architecture);
+    const struct rates *rates =
+        amd ? &amd->rates : &nvidia_target_or_plain(geometry->architecture)->rates;
+    const uint32_t limits[WORKLOAD_COUNT] = {
+        [VECTOR_FP64] = rates->fp64,           [VECTOR_FP32] = rates->fp32,
+        [VECTOR_FP16] = rates->fp16,           [VECTOR_INT32] = rates->int32,
+        [MATRIX_FP64] = rates->matrix_fp64,    [MATRIX_TF32] = rates->matrix_tf32,
+        [MATRIX_FP16] = rates->matrix_16_bits, [MATRIX_BF16] = rates->matrix_16_bits,
+        [MATRIX_FP8] = rates->matrix_fp8,      [MATRIX_INT8] = rates->matrix_int8,
+    };
+    return limits[workload] > 0 ? (struct speed){limits[workload], true}
+                                : (struct speed){guesses[workload], false};
 }
 
+/* An AMD target has at least the types of the first row of its family, such as gfx11. */
 uint32_t compute_matrix_features(const struct geometry *geometry)
 {
-    enum { VOLTA = 70, ADA = 89 };
-    static const struct {
-        const char *start; /* of the architecture's name */
-        uint32_t features;
-    } amd[] = {
-        {"gfx908", RDNA3_MATRICES},
-        {"gfx90a", RDNA3_MATRICES | FEATURE_BIT(FEATURE_MATRIX_FP64)},
-        {"gfx90", 0},
-        {"gfx94", CDNA3_MATRICES},
-        {"gfx95", CDNA4_MATRICES},
-        {"gfx10", 0},
-        {"gfx11", RDNA3_MATRICES},
-        {"gfx12", RDNA4_MATRICES},
-    };
-    if (geometry->vendor == VENDOR_NVIDIA) {
-        const unsigned long capability = strtoul(geometry->architecture + strlen("sm_"), NULL, 10);
-        return (NVIDIA_FEATURES(capability) & AMPERE_MATRICES) |
-               (capability >= VOLTA ? FEATURE_BIT(FEATURE_MATRIX_FP16) : 0) |
-               (capability >= ADA ? FEATURE_BIT(FEATURE_MATRIX_FP8) : 0);
-    }
-    for (size_t i = 0; i < COUNT_OF(amd); i++)
-        if (strncmp(geometry->architecture, amd[i].start, strlen(amd[i].start)) == 0)
-            return amd[i].features;
+    if (geometry->vendor == VENDOR_NVIDIA)
+        return nvidia_matrix_types(geometry);
+    const struct amd_target *own = amd_target_named(geometry->architecture);
+    for (size_t i = 0; amd_target_at(i); i++)
+        if (strncmp(amd_target_at(i)->name, geometry->architecture, strlen("gfx11")) == 0)
+            return amd_target_at(i)->matrices | (own ? own->matrices | own->untried_matrices : 0);
     return CDNA3_MATRICES;
 }
 
 bool compute_misses_matrix_peak(const struct geometry *geometry)
 {
-    static const char *const with_faster_ones[] = {"sm_90", "sm_100", "sm_101", "sm_103", "sm_110"};
-    for (size_t i = 0; i < COUNT_OF(with_faster_ones); i++)
-        if (strcmp(with_faster_ones[i], geometry->architecture) == 0)
-            return !(geometry->features & FEATURE_BIT(FEATURE_WARPGROUP_MATRIX));
-    return false;
+    return nvidia_target_or_plain(geometry->architecture)->outruns_mma &&
+           !(geometry->features & FEATURE_BIT(FEATURE_WARPGROUP_MATRIX));
 }

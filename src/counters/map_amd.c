@@ -12,7 +12,7 @@
 #include <string.h>
 
 #include "base/arithmetic.h"
-#include "device/amd_targets.h"
+#include "device/targets.h"
 
 enum block { BLOCK_SQ, BLOCK_L2, BLOCK_TA, BLOCK_COUNT };
 

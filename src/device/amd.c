@@ -4,7 +4,7 @@
 
 #include "base/arithmetic.h"
 #include "base/text.h"
-#include "device/amd_targets.h"
+#include "device/targets.h"
 #include "kernel/abi.h"
 
 /* The most that any Infinity Cache holds. */

@@ -1,9 +1,9 @@
-/* The one list of AMD targets. configure and the tests read it too, through amd_targets.awk, so
- * every value is a single word, and a row starts with its name.
+/* The one list of AMD targets. configure and the tests read it too, through targets.awk, so a
+ * value that they use is a single word, and a row starts with its name.
  *
  * Cache sizes are from ROCm's page "AMD GPU specifications", and counters from rocprofiler-sdk's
  * counter_defs.yaml. A new row goes last, since its place is the number of its emulated device. */
-#include "device/amd_targets.h"
+#include "device/targets.h"
 
 #include <string.h>
 
@@ -19,24 +19,31 @@ static const struct amd_target targets[] = {
     /* MI100 */
     {.name = "gfx908", .isa = ISA_GFX9, .warp = 64, .banks = 32, .transfers = 2, .most_l2s = 1,
      .line_bytes = 64, .sector_bytes = 64, .l1_kib = 16, .l2_mib = 8, .l3_mib = 0,
-     .conflict_counter = "SQ_LDS_BANK_CONFLICT", .fetches = FETCHES_TOTAL, .size_slots = 2},
+     .conflict_counter = "SQ_LDS_BANK_CONFLICT", .fetches = FETCHES_TOTAL, .size_slots = 2,
+     .is_for_servers = true, .untried_matrices = RDNA3_MATRICES},
     /* MI210, MI250 */
     {.name = "gfx90a", .isa = ISA_GFX9, .warp = 64, .banks = 32, .transfers = 2, .most_l2s = 1,
      .line_bytes = 128, .sector_bytes = 64, .l1_kib = 16, .l2_mib = 8, .l3_mib = 0,
      .conflict_counter = "SQ_LDS_BANK_CONFLICT", .fetches = FETCHES_TOTAL, .size_slots = 2,
-     .counts_atomics = true, .counts_branches = true},
+     .counts_atomics = true, .counts_branches = true, .is_for_servers = true,
+     .untried_matrices = RDNA3_MATRICES | FEATURE_BIT(FEATURE_MATRIX_FP64),
+     .rates = {.fp64 = 64, .fp32 = 128}},
     /* MI300, MI325 */
     {.name = "gfx942", .isa = ISA_GFX94, .warp = 64, .banks = 32, .transfers = 4, .most_l2s = 8,
      .line_bytes = 128, .sector_bytes = 128, .l1_kib = 32, .l2_mib = 4, .l3_mib = 256,
-     .matrices = CDNA3_MATRICES,
      .conflict_counter = "SQ_LDS_BANK_CONFLICT", .fetches = FETCHES_BY_SIZE, .size_slots = 3,
-     .counts_atomics = true, .counts_branches = true},
+     .counts_atomics = true, .counts_branches = true, .is_for_servers = true,
+     .matrices = CDNA3_MATRICES,
+     .rates = {.fp64 = 64, .fp32 = 128, .matrix_fp64 = 128, .matrix_tf32 = 512,
+               .matrix_16_bits = 1024, .matrix_fp8 = 2048, .matrix_int8 = 2048}},
     /* MI350, MI355 */
     {.name = "gfx950", .isa = ISA_GFX94, .warp = 64, .banks = 64, .transfers = 4, .most_l2s = 8,
      .line_bytes = 128, .sector_bytes = 128, .l1_kib = 32, .l2_mib = 4, .l3_mib = 256,
-     .matrices = CDNA4_MATRICES,
      .conflict_counter = "SQ_LDS_BANK_CONFLICT", .fetches = FETCHES_BY_LINE, .size_slots = 3,
-     .counts_atomics = true, .counts_branches = true},
+     .counts_atomics = true, .counts_branches = true, .is_for_servers = true,
+     .matrices = CDNA4_MATRICES,
+     .rates = {.fp64 = 64, .fp32 = 128, .matrix_fp64 = 64, .matrix_16_bits = 2048,
+               .matrix_fp8 = 4096, .matrix_int8 = 4096}},
     /* RX 6800 to 6950 */
     {.name = "gfx1030", .isa = ISA_GFX10, .warp = 32, .banks = 32, .transfers = 16, .most_l2s = 1,
      .line_bytes = 128, .sector_bytes = 128, .l1_kib = 16, .l2_mib = 4, .l3_mib = 128,

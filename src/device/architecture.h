@@ -25,6 +25,9 @@ C_LINKAGE double nvidia_pin_bandwidth(const struct geometry *geometry, double me
 /* The load policies of code that was compiled for `capability`. */
 C_LINKAGE uint32_t nvidia_policies(uint32_t capability);
 
+/* The FEATURE_BITs of the matrix types that the hardware has, with or without kernels. */
+C_LINKAGE uint32_t nvidia_matrix_types(const struct geometry *geometry);
+
 /* `target` is as in "gfx90a:xnack-". Starts from the cache sizes that are already set; a set
  * last_level_bytes says that they come from the kernel's full list. */
 C_LINKAGE void amd_complete_geometry(struct geometry *geometry, const char *target);

@@ -10,11 +10,11 @@
 
 #include "base/arithmetic.h"
 #include "base/text.h"
-#include "device/amd_targets.h"
 #include "device/architecture.h"
 #include "device/backend.h"
 #include "device/host_limits.h"
 #include "device/sysfs.h"
+#include "device/targets.h"
 
 #define NODES "%s/sys/class/kfd/kfd/topology/nodes"
 

@@ -1,9 +1,8 @@
 /* How a GPU fares with its memory and its matrix units busy at once. */
 #include <math.h>
-#include <string.h>
 
-#include "base/arithmetic.h"
 #include "base/text.h"
+#include "device/targets.h"
 #include "health/judging.h"
 #include "result/describe.h"
 #include "result/floors.h"
@@ -54,15 +53,11 @@ static struct course course_of(const struct result *loaded)
     return course;
 }
 
-/* These have ECC, though it may be off, or the driver may not tell. */
 static bool is_only_for_servers(const struct geometry *geometry)
 {
-    static const char *const architectures[] = {"sm_80",  "sm_90",  "sm_100", "sm_103",
-                                                "gfx908", "gfx90a", "gfx942", "gfx950"};
-    for (size_t i = 0; i < COUNT_OF(architectures); i++)
-        if (strcmp(geometry->architecture, architectures[i]) == 0)
-            return true;
-    return false;
+    const struct amd_target *amd = amd_target_named(geometry->architecture);
+    return amd ? amd->is_for_servers
+               : nvidia_target_or_plain(geometry->architecture)->is_for_servers;
 }
 
 /* Laptops and other GPUs for consumers, which have no ECC, are built to run at a set temperature.

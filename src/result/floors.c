@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/arithmetic.h"
+#include "device/targets.h"
 
 #define TIGHT_SHARE 0.80
 #define USUAL_SHARE 0.65
@@ -16,9 +16,6 @@
  * more, as in a part of a GPU under MPS or MIG, the units set the pace and the memory does not. */
 #define MOST_BYTES_PER_UNIT_CYCLE 40.0
 
-/* A Hopper GPU with fewer has not been measured, and may be too small to keep its memory busy. */
-enum { FULL_HOPPER_SMS = 114 };
-
 static struct memory_floor no_floor(const char *why)
 {
     return (struct memory_floor){.share = NAN, .bandwidth = NAN, .basis = why};
@@ -28,17 +25,6 @@ static struct memory_floor floor_at(const struct device *device, double share, c
 {
     return (struct memory_floor){
         .share = share, .bandwidth = share * device->geometry.pin_bandwidth, .basis = basis};
-}
-
-/* No driver names the kind of memory, but each of NVIDIA's architectures has only one. */
-static bool has_hbm(const struct geometry *geometry)
-{
-    static const char *const architectures[] = {"sm_60", "sm_70",  "sm_80",
-                                                "sm_90", "sm_100", "sm_103"};
-    for (size_t i = 0; i < COUNT_OF(architectures); i++)
-        if (strcmp(geometry->architecture, architectures[i]) == 0)
-            return true;
-    return false;
 }
 
 struct memory_floor memory_floor(const struct device *device, const struct gpu_state *state,
@@ -62,9 +48,10 @@ struct memory_floor memory_floor(const struct device *device, const struct gpu_s
         return floor_at(device, LENIENT_SHARE, "a MIG instance");
     if (state->throttle & THROTTLE_POWER_CAP)
         return floor_at(device, LENIENT_SHARE, "a GPU at its power limit");
-    if (strcmp(geometry->architecture, "sm_90") == 0 && geometry->units >= FULL_HOPPER_SMS)
+    const struct nvidia_target *target = nvidia_target_or_plain(geometry->architecture);
+    if (target->tight_floor_units > 0 && geometry->units >= target->tight_floor_units)
         return floor_at(device, TIGHT_SHARE, "HBM on Hopper");
-    if (has_hbm(geometry))
+    if (target->has_hbm)
         return floor_at(device, USUAL_SHARE, "HBM");
     return state->ecc == TRISTATE_NO ? floor_at(device, USUAL_SHARE, "GDDR without ECC")
                                      : floor_at(device, LENIENT_SHARE, "GDDR that may use ECC");

@@ -5,10 +5,10 @@
 
 # The programs and the scripts read the same table.
 expect 0 bench-bank-conflicts --backend=emulator --device=all --blocks=1 --rounds=1 --format=csv
-same "$(cells device | uniq | grep -o 'gfx.*')" "$(amd_targets name | xargs)"
+same "$(cells device | uniq | grep -o 'gfx.*')" "$(targets amd name | xargs)"
 
 # Scaled down, many targets are the same device, so the first of each kind stands for the rest.
-amd_targets name l3_mib warp banks line_bytes sector_bytes conflict_counter fetches counts_atomics |
+targets amd name l3_mib warp banks line_bytes sector_bytes conflict_counter fetches counts_atomics |
     awk '{ name = $1; $1 = ""; $2 = $2 > 0 } !seen[$0]++ { print name, $7 }' >kinds
 # gfx90a is in emulator.sh.
 devices=$(awk '$1 != "gfx90a" { print $1 }' kinds | paste -sd,)

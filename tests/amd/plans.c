@@ -4,8 +4,8 @@
 
 #include "base/arithmetic.h"
 #include "counters/map.h"
-#include "device/amd_targets.h"
 #include "device/architecture.h"
+#include "device/targets.h"
 #include "planning.h"
 #include "rules.h"
 #include "suite.h"

@@ -37,13 +37,13 @@ list_amd() {
         { leave_out "no tool unpacks $1" && return; }
     while read -r entry; do
         target=${entry##*--}
-        isa=$(amd_targets name isa | sed -n "s/^${target%%:*} //p")
+        isa=$(targets amd name isa | sed -n "s/^${target%%:*} //p")
         # The bundle also has an entry for the host.
         [ -n "$isa" ] || continue
         { llvm clang-offload-bundler --unbundle --type=o --input=bundle --targets="$entry" \
             --output=code && llvm llvm-objdump -d code && llvm llvm-readelf --notes code; } >text ||
             { leave_out "no tool disassembles $1 for $target" && continue; }
-        matrices=$(amd_targets name matrices | sed -n "s/^${target%%:*} //p")
+        matrices=$(targets amd name matrices | sed -n "s/^${target%%:*} //p")
         awk -v target="${target%%:*}" -v isa="$isa" -v matrices="$matrices" \
             -f "$scripts/common.awk" -f "$scripts/amd.awk" text >"$target.listing"
     done <entries
@@ -58,9 +58,10 @@ list_nvidia() {
         case $target in
         sm_[3-6]? | sm_7[02] | sm_1[3-9]?*) leave_out "there are no rules for $target" && continue ;;
         esac
+        row=$(targets nvidia name halves_prefetch own_features | grep "^${target%a} " || :)
         sed -n "/code for $target\$/,/^Fatbin/p" text |
-            awk -v target="$target" -f "$scripts/common.awk" -f "$scripts/nvidia.awk" \
-                >"$target.listing"
+            awk -v target="$target" -v row="$row" -f "$scripts/common.awk" \
+                -f "$scripts/nvidia.awk" >"$target.listing"
     done <entries
 }
 

@@ -1,13 +1,14 @@
-# Reads `cuobjdump -sass` for `target`.
+# Reads `cuobjdump -sass` for `target`. `row` has its name, halves_prefetch and own_features.
 
 BEGIN {
     print "vendor", "nvidia"
     ampere = substr(target, 4) + 0 >= 80
+    split(row, fact, " ")
+    has_wgmma = target ~ /a$/ && fact[3] == "SM90A_FEATURES"
     policy("plain", "-")
     policy("nc", "CONSTANT")
     policy("no-allocate protect-l1", "NA.CONSTANT")
-    # For sm_80 alone, ptxas halves the size.
-    prefetch = target == "sm_80" ? "LTC128B" : "LTC256B"
+    prefetch = fact[2] == "true" ? "LTC128B" : "LTC256B"
     policy("no-allocate-256", ampere ? "NA." prefetch ".CONSTANT" : "trap")
     policy("evict-first cs", "EF")
     policy("cg bypass-l1 stay-in-l2", "STRONG.GPU")
@@ -19,7 +20,7 @@ BEGIN {
     types("bulk", substr(target, 4) + 0 >= 90)
     types("fp64 fp32 fp16 matrix-fp16 matrix-int8", 1)
     types("matrix-fp64 matrix-tf32 matrix-bf16", ampere)
-    types("matrix-fp8", target == "sm_90a")
+    types("matrix-fp8", has_wgmma)
 }
 
 function bytes() {
@@ -33,7 +34,7 @@ function matrix_bytes() {
 
 function matrix_type() {
     # On Hopper, mma in the place of wgmma would be right, but a third slower.
-    if (target == "sm_90a" && $1 !~ /^(.GMMA|DMMA)/) return "mma"
+    if (has_wgmma && $1 !~ /^(.GMMA|DMMA)/) return "mma"
     return $1 ~ /^D/ ? "fp64" : $1 ~ /^I/ ? "int8" : $1 ~ /E4M3/ ? "fp8" : \
         $1 ~ /TF32/ ? "tf32" : $1 ~ /BF16/ ? "bf16" : "fp16"
 }

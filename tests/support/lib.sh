@@ -69,10 +69,11 @@ suite() {
     program gpugauge list | awk '/^[a-z]/ && $2 != "*" { print $1 }'
 }
 
-# amd_targets FIELD...: those fields of each supported AMD target, a line for each.
-amd_targets() {
-    awk -v fields="$*" -f "$GPUGAUGE_SOURCE/src/device/amd_targets.awk" \
-        "$GPUGAUGE_SOURCE/src/device/amd_targets.c"
+# targets VENDOR FIELD...: those fields of each row of the table for amd or nvidia, a line for each.
+targets() {
+    targets_table=$GPUGAUGE_SOURCE/src/device/$1_targets.c
+    shift
+    awk -v fields="$*" -f "$GPUGAUGE_SOURCE/src/device/targets.awk" "$targets_table"
 }
 
 # cells COLUMN [NAME=VALUE...]: that column of the rows of the CSV in ./out that match. A misspelt

@@ -4,8 +4,8 @@
 #include "backend/emulator/machine.h"
 #include "base/arithmetic.h"
 #include "base/text.h"
-#include "device/amd_targets.h"
 #include "device/architecture.h"
+#include "device/targets.h"
 
 static void scale_down(struct device *device)
 {
