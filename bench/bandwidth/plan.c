@@ -8,7 +8,6 @@
 
 static const char *const levels[] = {"l1", "l2", "dram", "between", NULL};
 static const char *const variants[] = {"read", "write", "copy", "triad", NULL};
-static const uint64_t arrays_of[] = {1, 1, 2, 3};
 
 static const struct option_spec options[] = {
     [LEVEL] = CHOICE_OPTION(
@@ -29,59 +28,11 @@ struct shape {
 };
 
 /* GPUs differ in which is fastest. A shape is tried if it divides the tile. */
-enum { READING_TILE = 16384, STORING_TILE = 3072, SHAPES = 5, SHORTEST_LONG_RUN = 16 };
+enum { SHAPES = 5, SHORTEST_LONG_RUN = 16 };
 static const struct shape reading_shapes[SHAPES] = {
     {256, 8}, {256, 64}, {256, 4}, {1024, 4}, {128, 1}};
 static const struct shape storing_shapes[SHAPES] = {
     {256, 1}, {384, 1}, {768, 1}, {256, 4}, {128, 1}};
-
-/* Whole storing tiles and whole pages of 2 MiB. Large arrays in this unit each start on a page, as
- * a program's own allocations do. Otherwise, copy and triad lose 0.3% on an H200. */
-#define TILES_AND_PAGES_BYTES (6 * MIB)
-
-static bool is_tuned(const struct plan *plan)
-{
-    return !plan->parameters.given[BLOCK] && !plan->parameters.given[VECTORS];
-}
-
-static uint64_t footprint(const struct plan *plan)
-{
-    const struct parameters *parameters = &plan->parameters;
-    return parameters->value[SIZE] * (parameters->used[SETS] ? parameters->value[SETS] : 1);
-}
-
-/* Every array is whole tiles, whichever shape runs. */
-static uint64_t tile_bytes(const struct plan *plan, enum transfer transfer)
-{
-    const uint64_t *value = plan->parameters.value;
-    if (!is_tuned(plan))
-        return value[BLOCK] * value[VECTORS] * VECTOR_BYTES;
-    const uint64_t tile =
-        (uint64_t)(transfer == TRANSFER_READ ? READING_TILE : STORING_TILE) * VECTOR_BYTES;
-    return footprint(plan) / 3 >= tile ? tile : power_of_two_below(footprint(plan) / 3);
-}
-
-uint64_t array_bytes(const struct plan *plan, enum transfer transfer)
-{
-    const uint64_t share = footprint(plan) / arrays_of[transfer];
-    const bool is_large = is_tuned(plan) && arrays_of[transfer] > 1 && share >= GIB;
-    return whole_units(share, is_large ? TILES_AND_PAGES_BYTES : tile_bytes(plan, transfer));
-}
-
-uint64_t l1_batch_bytes(const struct geometry *geometry)
-{
-    return (uint64_t)geometry->warp * L1_LOADS_IN_FLIGHT * VECTOR_BYTES;
-}
-
-static uint64_t l1_blocks(const struct plan *plan)
-{
-    return filling_blocks(plan->geometry, plan->parameters.value[BLOCK]);
-}
-
-uint64_t l1_warps(const struct plan *plan)
-{
-    return l1_blocks(plan) * plan->parameters.value[BLOCK] / plan->geometry->warp;
-}
 
 static uint64_t level_of(const struct geometry *geometry, uint64_t size)
 {

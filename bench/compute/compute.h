@@ -5,6 +5,15 @@
 #include "args.h"
 #include "plan/plan.h"
 
+/* The options, and the choices of --work. */
+enum { CYCLES, DURATION, WORK };
+enum { EACH_TYPE, FULL_LOAD };
+
+static inline bool compute_is_load(const struct plan *plan)
+{
+    return plan->parameters.value[WORK] == FULL_LOAD;
+}
+
 /* In the order of the variants. */
 enum workload {
     VECTOR_FP64,
@@ -33,12 +42,13 @@ struct workload_info {
     } sizes;
 };
 
+/* workloads.c */
+
 extern const struct workload_info workloads[WORKLOAD_COUNT];
+uint32_t compute_threads(const struct geometry *geometry);
 
 /* plan.c */
 
-bool compute_is_load(const struct plan *plan);
-uint32_t compute_threads(const struct geometry *geometry);
 /* The arguments for a launch of about so many cycles. */
 struct compute_args compute_args_for(const struct plan *plan, enum workload workload,
                                      uint64_t cycles);

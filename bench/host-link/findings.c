@@ -11,6 +11,9 @@
 #include "plan/link.h"
 #include "result/describe.h"
 
+const char *const host_link_variants[] = {"to-device",  "to-host", "both",
+                                          "small-copy", "load",    NULL};
+
 #define SUBJECT "host link"
 /* From this size on, the start of a copy takes a few percent of its time at most. */
 #define LONG_COPY_BYTES (16 * MIB)

@@ -20,8 +20,6 @@ enum { SMALL_COPY_BYTES = 64, LOAD_READINGS = 8 };
 
 static const char *const measures[] = {"bandwidth", "latency", NULL};
 static const char *const memories[] = {"pinned", "pageable", NULL};
-const char *const host_link_variants[] = {"to-device",  "to-host", "both",
-                                          "small-copy", "load",    NULL};
 
 static const struct option_spec options[] = {
     [MEASURE] = CHOICE_OPTION("measure", measures, "What to measure (default: bandwidth)"),

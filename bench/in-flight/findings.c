@@ -7,6 +7,8 @@
 #include "plan/sweep.h"
 #include "result/describe.h"
 
+const char *const in_flight_variants[] = {"plain", "async", "bulk", NULL};
+
 #define ENOUGH 0.95
 /* No GPU reads much faster than this share of what its pins carry. */
 #define NEAR_THE_PINS 0.9

@@ -11,8 +11,6 @@ enum { BYTES, THREADS, LOADS, SIZE };
 enum { PLAIN, ASYNC, BULK };
 enum { DATA };
 
-const char *const in_flight_variants[] = {"plain", "async", "bulk", NULL};
-
 static const struct option_spec options[] = {
     [BYTES] = RANGE_OPTION("bytes", OPTION_SIZE, 512, 128 * KIB,
                            "Bytes in flight on each compute unit (default: a sweep from 4 KiB)"),

@@ -8,7 +8,6 @@
 
 #include "base/array.h"
 #include "base/text.h"
-#include "result/describe.h"
 
 #define METRIC_INFO(constant, ...) [constant] = {__VA_ARGS__},
 const struct metric_info metric_infos[METRIC_COUNT] = {METRICS(METRIC_INFO)};
@@ -237,28 +236,6 @@ void result_withhold_figures(struct result *result)
         clear_figures(&result->variants[i]);
     result->effect = no_estimate;
     result->summary[0] = '\0';
-}
-
-bool finding_excuse(struct finding *finding, enum tristate had_company)
-{
-    if (!finding->is_too_slow || had_company != TRISTATE_YES)
-        return false;
-    finding->verdict = VERDICT_UNKNOWN;
-    TEXT_SET(finding->text, "too slow, but another process has the GPU open; try again alone");
-    return true;
-}
-
-void result_heed_findings(struct result *result)
-{
-    for (size_t i = 0; i < result->finding_count; i++) {
-        struct finding *finding = &result->findings[i];
-        if (finding->verdict != VERDICT_FAIL)
-            continue;
-        if (finding_excuse(finding, result->had_company))
-            result_set_status(result, STATUS_INCONCLUSIVE, "%s", describe_finding(finding).text);
-        else
-            result_set_status(result, STATUS_FAILED, "%s", describe_finding(finding).text);
-    }
 }
 
 bool result_is_unproven(const struct result *result)

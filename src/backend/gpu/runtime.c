@@ -6,11 +6,6 @@
 #include "device/host_memory.h"
 #include "device/sysfs.h"
 
-bool gpu_select(const struct session *session, struct error *error)
-{
-    return GPU_CALL(session, GPU(SetDevice)((int)session->device.index), error);
-}
-
 static bool create_stream(struct session *session, gpu_stream *stream, struct error *error)
 {
     return GPU_CALL(session, GPU(StreamCreateWithFlags)(stream, GPU(StreamNonBlocking)), error);

@@ -37,10 +37,14 @@ static inline bool gpu_check(const struct session *session, gpu_status status, c
     return status == GPU(Success) || vendor_failure(session, status, call, error);
 }
 
+/* A runtime has one current device, so every call that a session starts with selects its own. */
+static inline bool gpu_select(const struct session *session, struct error *error)
+{
+    return GPU_CALL(session, GPU(SetDevice)((int)session->device.index), error);
+}
+
 C_LINKAGE bool gpu_open(struct device *device, struct session **session, struct error *error);
 C_LINKAGE void gpu_close(struct session *session);
-/* A runtime has one current device, so every call that a session starts with selects its own. */
-C_LINKAGE bool gpu_select(const struct session *session, struct error *error);
 C_LINKAGE bool gpu_pair(struct session *session, struct session *peer, bool *direct,
                         struct error *error);
 C_LINKAGE bool gpu_allocate(struct session *session, enum place place, uint64_t bytes,
