@@ -18,6 +18,7 @@ kernel_sources =
 
 include src/Makemodule.am
 
+include bench/common/Makemodule.am
 include bench/cache-miss/Makemodule.am
 include bench/memory-stalls/Makemodule.am
 include bench/bank-conflicts/Makemodule.am

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../common/expression.h"
 #include "base/arithmetic.h"
 #include "base/text.h"
-#include "expression.h"
 #include "kernel/abi.h"
 
 enum pattern { PATTERN_NONE, PATTERN_ROW, PATTERN_COLUMN, PATTERN_MATRICES, PATTERN_EXPRESSIONS };
@@ -25,10 +25,11 @@ struct clause {
 static bool read_subscript(struct scanner *scanner, struct expression *expression,
                            struct error *error)
 {
-    static const char *const names[] = {[LANE] = "lane", [STEP] = "i", NULL};
+    static const struct variables variables = {.names = {[LANE] = "lane", [STEP] = "i"},
+                                               .first_is_thread_index = true};
     if (!scan_symbol(scanner, "["))
         return SCAN_FAIL(scanner, error, "expected '[': an access has a row and a column");
-    return expression_read(scanner, names, expression, error) &&
+    return expression_read(scanner, &variables, expression, error) &&
            (scan_symbol(scanner, "]") || SCAN_FAIL(scanner, error, "expected an operator or ']'"));
 }
 
@@ -259,10 +260,10 @@ bool accesses_parse(struct accesses *accesses, const struct geometry *geometry, 
 bool accesses_parse_index(struct accesses *accesses, const struct geometry *geometry,
                           const char *text, struct instruction instruction, struct error *error)
 {
-    static const char *const names[] = {"lane", NULL};
+    static const struct variables variables = {.names = {"lane"}, .first_is_thread_index = true};
     const struct tile *tile = &accesses->tile;
     struct expression expression;
-    if (!expression_parse("index", text, names, &expression, error))
+    if (!expression_parse("index", text, &variables, &expression, error))
         return false;
     struct position *places = add_access(accesses, geometry, instruction, tile->element_bytes, 1);
     if (!places)

@@ -2,8 +2,8 @@
 #ifndef GPUGAUGE_BENCH_SHARED_LAYOUT_INSTRUCTION_H
 #define GPUGAUGE_BENCH_SHARED_LAYOUT_INSTRUCTION_H
 
+#include "../common/scanner.h"
 #include "args.h"
-#include "scanner.h"
 
 struct instruction {
     enum shared_op op;

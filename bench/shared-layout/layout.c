@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "../common/expression.h"
 #include "base/arithmetic.h"
 #include "base/text.h"
-#include "expression.h"
 
 bool tile_parse(const char *text, uint32_t element_bytes, uint32_t shared_bytes, struct tile *tile,
                 struct error *error)
@@ -112,11 +112,11 @@ static bool offset_by_expression(const void *expression, struct position place, 
 bool layout_parse(const struct tile *tile, uint32_t pitch, const char *text, struct layout *layout,
                   struct error *error)
 {
-    static const char *const names[] = {"row", "col", NULL};
+    static const struct variables variables = {.names = {"row", "col"}};
     const uint32_t count = tile->rows * tile->cols;
     struct expression expression;
     *layout = (struct layout){0};
-    if (!expression_parse("layout", text, names, &expression, error) ||
+    if (!expression_parse("layout", text, &variables, &expression, error) ||
         !fill_table(tile, "layout", offset_by_expression, &expression, layout, error))
         return false;
     layout->pitch = pitch;

@@ -2,7 +2,7 @@
 #ifndef GPUGAUGE_BENCH_SHARED_LAYOUT_LAYOUT_H
 #define GPUGAUGE_BENCH_SHARED_LAYOUT_LAYOUT_H
 
-#include "scanner.h"
+#include "../common/scanner.h"
 
 struct tile {
     uint32_t rows, cols;

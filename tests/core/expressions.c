@@ -1,5 +1,5 @@
 /* The reader of C expressions. The compiler of this file gives the right values. */
-#include "bench/shared-layout/expression.h"
+#include "bench/common/expression.h"
 
 #include "base/arithmetic.h"
 #include "base/text.h"
@@ -10,13 +10,13 @@
 #pragma GCC diagnostic ignored "-Wsign-compare"
 #pragma GCC diagnostic ignored "-Wsign-conversion"
 
-static const char *const names[] = {"lane", "i", NULL};
+static const struct variables lane_and_i = {.names = {"lane", "i"}, .first_is_thread_index = true};
 static struct error error;
 
 static bool evaluate(const char *text, int lane, int64_t *value)
 {
     struct expression expression;
-    return expression_parse("index", text, names, &expression, &error) &&
+    return expression_parse("index", text, &lane_and_i, &expression, &error) &&
            expression_value(&expression, (const int64_t[]){lane, 5}, value, &error);
 }
 
@@ -156,8 +156,26 @@ START_TEST(length_and_nesting_have_limits)
 }
 END_TEST
 
+START_TEST(the_caller_names_the_variables)
+{
+    static const struct variables thread = {.names = {"thread"}, .first_is_thread_index = true};
+    static const struct variables lane = {.names = {"lane"}};
+    struct expression expression;
+    int64_t value = 0;
+    ck_assert(expression_parse("index", "thread * 10 + threadIdx.x", &thread, &expression, &error));
+    ck_assert(expression_value(&expression, (const int64_t[]){7, 0}, &value, &error));
+    ck_assert_int_eq(value, 77);
+    ck_assert(!expression_parse("index", "lane", &thread, &expression, &error));
+    assert_holds(error.message, "expected a number, thread or '('");
+    ck_assert(!expression_parse("index", "threadIdx.y", &thread, &expression, &error));
+    assert_holds(error.message, "write thread % 16 for x and thread / 16 for y");
+    ck_assert(!expression_parse("index", "threadIdx.x", &lane, &expression, &error));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, the_caller_names_the_variables);
     tcase_add_loop_test(tests, operators_bind_as_in_c, 0, 32);
     tcase_add_loop_test(tests, unsigned_values_wrap_as_in_c, 0, 12);
     tcase_add_loop_test(tests, the_thread_index_is_the_lane_and_unsigned, 0, 3);

@@ -139,11 +139,11 @@ bool expression_value(const struct expression *expression, const int64_t variabl
     if (!last.fault)
         return true;
 
-    char where[64] = "";
-    for (size_t i = 0; expression->names[i]; i++)
+    char where[MESSAGE_SIZE] = "";
+    const char *const *names = expression->variables->names;
+    for (size_t i = 0; names[i]; i++)
         if (i == 0 || expression_uses(expression, i))
-            TEXT_APPEND(where, "%s%s %" PRId64, i > 0 ? ", " : "", expression->names[i],
-                        variables[i]);
+            TEXT_APPEND(where, "%s%s %" PRId64, i > 0 ? ", " : "", names[i], variables[i]);
     struct scanner place = expression->source;
     place.at = last.at;
     return SCAN_FAIL(&place, error, "%s for %s", last.fault, where);

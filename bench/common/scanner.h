@@ -1,6 +1,6 @@
 /* A place in the text of an option, for the readers of expressions, tiles and accesses. */
-#ifndef GPUGAUGE_BENCH_SHARED_LAYOUT_SCANNER_H
-#define GPUGAUGE_BENCH_SHARED_LAYOUT_SCANNER_H
+#ifndef GPUGAUGE_BENCH_COMMON_SCANNER_H
+#define GPUGAUGE_BENCH_COMMON_SCANNER_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -103,15 +103,17 @@ static bool read_number(struct parser *parser)
     return true;
 }
 
-/* threadIdx.x is the lane in the first warp of a block. CUDA and HIP make it unsigned. */
+/* CUDA and HIP make threadIdx.x unsigned. */
 static bool read_thread_index(struct parser *parser, size_t at)
 {
     struct scanner *scanner = parser->scanner;
     if (!scan_symbol(scanner, ".") || !scan_word(scanner, "x")) {
+        const char *name = parser->expression->variables->names[0];
         scanner->at = at;
         return SCAN_FAIL(scanner, parser->error,
-                         "only threadIdx.x is known, as the lane; in blocks that are 16 wide, for "
-                         "example, write lane %% 16 for x and lane / 16 for y");
+                         "only threadIdx.x is known, as the %s; in blocks that are 16 wide, for "
+                         "example, write %s %% 16 for x and %s / 16 for y",
+                         name, name, name);
     }
     add_node(parser, (struct node){.operation = OPERATION_VARIABLE, .type = TYPE_UNSIGNED}, at);
     return true;
@@ -120,11 +122,12 @@ static bool read_thread_index(struct parser *parser, size_t at)
 static bool read_variable(struct parser *parser)
 {
     struct scanner *scanner = parser->scanner;
-    const char *const *names = parser->expression->names;
+    const struct variables *variables = parser->expression->variables;
+    const char *const *names = variables->names;
     const size_t at = scanner->at;
-    if (strcmp(names[0], "lane") == 0 && scan_word(scanner, "threadIdx"))
+    if (variables->first_is_thread_index && scan_word(scanner, "threadIdx"))
         return read_thread_index(parser, at);
-    char listed[32] = "";
+    char listed[MESSAGE_SIZE] = "";
     for (int64_t i = 0; names[i]; i++) {
         if (scan_word(scanner, names[i])) {
             add_node(parser, (struct node){.operation = OPERATION_VARIABLE, .number = i}, at);
@@ -237,20 +240,20 @@ static bool read_conditional(struct parser *parser)
 }
 /* NOLINTEND(misc-no-recursion) */
 
-bool expression_read(struct scanner *scanner, const char *const *names,
+bool expression_read(struct scanner *scanner, const struct variables *variables,
                      struct expression *expression, struct error *error)
 {
-    *expression = (struct expression){.source = *scanner, .names = names};
+    *expression = (struct expression){.source = *scanner, .variables = variables};
     struct parser parser = {.scanner = scanner, .expression = expression, .error = error};
     return read_conditional(&parser);
 }
 
-bool expression_parse(const char *option, const char *text, const char *const *names,
+bool expression_parse(const char *option, const char *text, const struct variables *variables,
                       struct expression *expression, struct error *error)
 {
     struct scanner scanner;
     return scan_start(&scanner, option, text, error) &&
-           expression_read(&scanner, names, expression, error) &&
+           expression_read(&scanner, variables, expression, error) &&
            (*scan_rest(&scanner) == '\0' || SCAN_FAIL(&scanner, error, "expected an operator"));
 }
 

@@ -1,7 +1,7 @@
 /* C's integer expressions in up to two variables. Where C defines the value, this is the same one.
  * An int has 64 bits here, so a product that would overflow in C still has its true value. */
-#ifndef GPUGAUGE_BENCH_SHARED_LAYOUT_EXPRESSION_H
-#define GPUGAUGE_BENCH_SHARED_LAYOUT_EXPRESSION_H
+#ifndef GPUGAUGE_BENCH_COMMON_EXPRESSION_H
+#define GPUGAUGE_BENCH_COMMON_EXPRESSION_H
 
 #include "scanner.h"
 
@@ -47,20 +47,26 @@ struct node {
     int64_t number;      /* or which variable */
 };
 
-/* It refers to the scanner's text and to the names. The last node is the whole expression. */
+/* What the caller lets an expression use. */
+struct variables {
+    const char *names[MAX_VARIABLES + 1]; /* ends with NULL */
+    bool first_is_thread_index;           /* so threadIdx.x stands for it too */
+};
+
+/* An expression refers to the scanner's text and to the variables. The last node is the whole
+ * expression. */
 struct expression {
     struct scanner source;
-    const char *const *names;
+    const struct variables *variables;
     struct node nodes[MAX_TEXT_LENGTH]; /* each stands for at least one character */
     size_t count;
 };
 
-/* Reads as far as the expression goes. `names` are the variables, and end with NULL. If the
- * first is "lane", threadIdx.x stands for it too. */
-bool expression_read(struct scanner *scanner, const char *const *names,
+/* Reads as far as the expression goes. */
+bool expression_read(struct scanner *scanner, const struct variables *variables,
                      struct expression *expression, struct error *error);
 /* Reads the whole of an option's text. */
-bool expression_parse(const char *option, const char *text, const char *const *names,
+bool expression_parse(const char *option, const char *text, const struct variables *variables,
                       struct expression *expression, struct error *error);
 
 bool expression_uses(const struct expression *expression, size_t variable);
