@@ -9,8 +9,6 @@
 enum format { FORMAT_TABLE, FORMAT_JSON, FORMAT_CSV };
 extern const char *const format_names[];
 
-enum { MAX_BENCHMARKS = 64 };
-
 struct run_options {
     const struct benchmark *benchmarks[MAX_BENCHMARKS + 1]; /* ends with NULL */
     enum backend_id backend;

@@ -8,16 +8,16 @@
 #include "cli/interrupt.h"
 #include "cli/options.h"
 #include "cli/output_name.h"
-#include "cli/profiling.h"
 #include "cli/recording.h"
-#include "cli/rocprof.h"
 #include "measure/suite.h"
+#include "profiler/profiler.h"
 #include "terminal/table.h"
 
 struct run {
     struct run_options options;
     struct targets targets, peers;
     struct report report;
+    struct profiler_job job;
     struct output_files output;
     size_t refused_devices; /* those that the options do not fit */
     struct display display;
@@ -53,9 +53,11 @@ static bool measure_device(struct run *run, const struct target *target, struct 
 {
     const struct run_options *options = &run->options;
     struct settings settings = options->settings;
-    const bool uses_rocprof = rocprof_is_needed(&settings, &target->device);
-    run->display.defers_tables = uses_rocprof;
-    if (uses_rocprof)
+    const struct profiler *profiler = profiler_for(&target->device.geometry);
+    const bool uses_profiler = profiler->why_needed && !target->device.geometry.emulated &&
+                               !settings.profile && settings.counters != COUNTERS_OFF;
+    run->display.defers_tables = uses_profiler;
+    if (uses_profiler)
         settings.counters = COUNTERS_OFF;
     const bool is_own_peer = target->device.geometry.emulated && !options->peer;
     settings.series_goes_on = display_series_goes_on;
@@ -83,9 +85,11 @@ static bool measure_device(struct run *run, const struct target *target, struct 
     const size_t count = run->report.count - first;
     if (count == 0)
         return true;
-    if (uses_rocprof) {
-        display_progress(&run->display, "counters, under rocprofv3");
-        rocprof_count(options, &run->report, first);
+    if (uses_profiler) {
+        struct phrase progress;
+        TEXT_SET(progress.text, "counters, under %s", profiler->name);
+        display_progress(&run->display, progress.text);
+        profiler_count(&run->job, &run->report.results[first], count);
     }
     display_device_ends(&run->display, &run->report.results[first], count, !ran);
     return true;
@@ -129,11 +133,34 @@ static enum exit_status exit_status_of(const struct run *run)
     return run->refused_devices > 0 && status != EXIT_CHECK_FAILED ? EXIT_USAGE : status;
 }
 
+/* A profiler runs the program once for each pass, so the program must print nothing. The file that
+ * --output names is kept if `judge` can read it afterwards. */
+static bool print_profiler_commands(const struct run *run, struct error *error)
+{
+    const char *output = run->options.output;
+    struct words overrides = {0};
+    words_add(&overrides, "--quiet");
+    if (run->options.format != FORMAT_TABLE)
+        words_add(&overrides, "--format=table");
+    if (!output || output_is_csv(output) || strchr(output, '%') || output[0] == '-' ||
+        !output_file_is_replaced(output)) {
+        output = "profile.json";
+        words_add(&overrides, "--output=%s", output);
+    }
+    if (run->display.shows_text)
+        fputc('\n', stdout);
+    const bool printed = profiler_print_commands(run->display.shows_text ? stdout : stderr,
+                                                 &run->job, &overrides, output, error);
+    words_free(&overrides);
+    return printed;
+}
+
 static enum exit_status execute(struct run *run)
 {
     struct error error;
     struct run_options *options = &run->options;
     options->settings.stop = interrupt_watch();
+    run->job = (struct profiler_job){options->benchmarks, &options->settings, &run->report};
     run->display = display_for(options, &run->report);
 
     const bool measured = measure(run, &error);
@@ -142,13 +169,9 @@ static enum exit_status execute(struct run *run)
     if (!report_is_worth_saving(&run->report) ||
         (measured && run->refused_devices > 0 && run->refused_devices == run->targets.count))
         return status;
-    if (options->settings.profile && !options->quiet && !run->report.interrupted) {
-        if (run->display.shows_text)
-            fputc('\n', stdout);
-        if (!profiling_print_commands(run->display.shows_text ? stdout : stderr, options,
-                                      &run->report, &error))
-            status = error_report(&error);
-    }
+    if (options->settings.profile && !options->quiet && !run->report.interrupted &&
+        !print_profiler_commands(run, &error))
+        status = error_report(&error);
     return recording_write(&run->report, &run->output, options, &error)
                ? status
                : error_report_after(status, &error);

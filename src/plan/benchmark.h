@@ -9,6 +9,8 @@
 enum { MAX_DEFAULT_POINTS = 128 };
 _Static_assert((int)MAX_OPTIONS < (int)MAX_PARAMETERS, "a result has the options and the seed");
 
+enum { MAX_BENCHMARKS = 64 };
+
 struct benchmark {
     const char *name;
     struct about about;

@@ -5,10 +5,16 @@
 
 #include "base/array.h"
 #include "base/text.h"
-#include "result/profiler.h"
 #include "result/verdict.h"
 
 #define NCU_OPTIONS "--cache-control none --replay-mode application"
+
+struct geometry profiled_geometry(const struct result *result)
+{
+    struct geometry geometry = result->device.geometry;
+    geometry.emulated = false;
+    return geometry;
+}
 
 static int by_kernel(const void *first, const void *second)
 {
@@ -27,7 +33,8 @@ static bool add_launch(struct judge *judge, struct result *result, struct varian
         return FAIL_NO_MEMORY(error);
     launch->result = result;
     launch->variant = variant;
-    profiler_counters(result, variant, &launch->readings);
+    const struct geometry geometry = profiled_geometry(result);
+    counters_wanted(&geometry, variant, &launch->readings);
     size_t number = 0;
     for (size_t i = 0; i < launch->readings.count; i++)
         if (!dictionary_number(&judge->counters, launch->readings.names[i], &number, error))

@@ -26,6 +26,9 @@ struct judge {
     size_t count;
 };
 
+/* A profiler knows only the vendor's counters, so an emulated device counts as its model. */
+struct geometry profiled_geometry(const struct result *result);
+
 /* Whether the result is from a run with --profile and has since been judged. */
 bool result_is_judged(const struct result *result);
 

@@ -1,13 +1,9 @@
-#include "cli/profiling.h"
-
 #include <string.h>
 
 #include "base/text.h"
-#include "cli/output_name.h"
-#include "cli/profiler_command.h"
+#include "profiler/profiler.h"
 
 #define PLAIN "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+=.,:/@%"
-#define RESULT_NAME "profile.json"
 
 static void print_quoted(FILE *stream, const char *word)
 {
@@ -56,48 +52,26 @@ static bool print_command(FILE *stream, struct words *command, struct error *err
     return whole || FAIL_NO_MEMORY(error);
 }
 
-/* The file that --output names, if `judge` can read it afterwards. */
-static const char *result_name(const struct run_options *options)
+static void print_introduction(FILE *stream, const struct geometry *geometry, const char *release)
 {
-    const char *output = options->output;
-    const bool usable = output && !output_is_csv(output) && !strchr(output, '%') &&
-                        output[0] != '-' && output_file_is_replaced(output);
-    return usable ? output : RESULT_NAME;
-}
-
-/* A profiler runs the program once for each pass, so it must print nothing. */
-static void add_program(struct words *command, const struct run_options *options,
-                        const struct report *report)
-{
-    struct words overrides = {0};
-    words_add(&overrides, "--quiet");
-    if (options->format != FORMAT_TABLE)
-        words_add(&overrides, "--format=table");
-    if (result_name(options) != options->output)
-        words_add(&overrides, "--output=%s", RESULT_NAME);
-    words_add(command, "%s", report->command[0]);
-    command_add_arguments(command, report, &overrides);
-    words_free(&overrides);
-}
-
-static void print_introduction(FILE *stream, const struct geometry *geometry)
-{
-    const char *needs =
-        geometry->vendor == VENDOR_AMD ? ", with ROCm " OLDEST_ROCM " or later" : "";
+    struct phrase needs = {""};
+    if (release)
+        TEXT_SET(needs.text, ", with %s or later", release);
     if (geometry->emulated)
         text_print_wrapped(stream, 0,
                            "A profiler cannot see the emulator. Change --backend and --device to "
                            "a real %s, and run these commands%s:",
-                           geometry->architecture, needs);
+                           geometry->architecture, needs.text);
     else
-        fprintf(stream, "To collect the counters and judge them%s:\n", needs);
+        fprintf(stream, "To collect the counters and judge them%s:\n", needs.text);
 }
 
-bool profiling_print_commands(FILE *stream, const struct run_options *options,
-                              const struct report *report, struct error *error)
+bool profiler_print_commands(FILE *stream, const struct profiler_job *job,
+                             const struct words *overrides, const char *result_name,
+                             struct error *error)
 {
     struct collection collection;
-    collection_plan(options, report->results, report->count, &collection);
+    collection_plan(job, job->report->results, job->report->count, &collection);
     if (!collection.first)
         return true;
     if (collection.mixed || collection.counters.count == 0) {
@@ -110,22 +84,20 @@ bool profiling_print_commands(FILE *stream, const struct run_options *options,
         return true;
     }
     const struct geometry *geometry = &collection.first->device.geometry;
-    print_introduction(stream, geometry);
+    const struct profiler *profiler = profiler_for(geometry);
+    print_introduction(stream, geometry, profiler->oldest_release);
     struct words judge = {0};
     words_add(&judge, "gpugauge");
     words_add(&judge, "judge");
-    words_add(&judge, "%s", result_name(options));
+    words_add(&judge, "%s", result_name);
     bool printed = true;
     for (size_t pass = 0; pass < collection.pass_count; pass++) {
         struct words command = {0};
-        if (geometry->vendor == VENDOR_AMD) {
-            command_add_rocprof(&command, "rocprofv3", &collection, pass, "profile");
-            words_add(&judge, "profile/" ROCPROF_FILE, pass + 1);
-        } else {
-            command_add_ncu(&command, &collection, "profile.csv");
-            words_add(&judge, "profile.csv");
-        }
-        add_program(&command, options, report);
+        words_add(&command, "%s", profiler->name);
+        profiler->add_options(&command, &collection, pass, "profile");
+        profiler->add_file(&judge, pass, "profile");
+        words_add(&command, "%s", job->report->command[0]);
+        command_add_arguments(&command, job, overrides);
         printed = print_command(stream, &command, error) && printed;
     }
     return print_command(stream, &judge, error) && printed;

@@ -1,5 +1,4 @@
-#include "cli/rocprof.h"
-
+/* After the timed run, the program runs itself again under a profiler. */
 #include <errno.h>
 #include <ftw.h>
 #include <inttypes.h>
@@ -12,7 +11,7 @@
 #include "analysis/source.h"
 #include "base/arithmetic.h"
 #include "base/text.h"
-#include "cli/profiler_command.h"
+#include "profiler/profiler.h"
 #include "result/describe.h"
 #include "result/json.h"
 
@@ -21,13 +20,13 @@
 enum { ATTEMPTS_BEFORE_FAILURE = 3 };
 
 struct counting {
-    const struct run_options *options;
-    const struct report *report;
+    const struct profiler *profiler;
+    const struct profiler_job *job;
     struct result *results; /* the timed ones */
     size_t count;
     bool *settled; /* for each result: it needs no more readings */
     struct collection collection;
-    char rocprof[PATH_MAX], program[PATH_MAX], folder[PATH_MAX];
+    char tool[PATH_MAX], program[PATH_MAX], folder[PATH_MAX];
 };
 
 struct path {
@@ -41,7 +40,7 @@ static struct path path_in(const struct counting *counting, const char *name)
     return path;
 }
 
-/* What rocprofv3 prints goes to a file, which `said` receives. */
+/* What the profiler prints goes to a file, which `said` receives. */
 static enum child_outcome run_logged(const struct counting *counting, const struct words *command,
                                      struct input *said, struct error *error)
 {
@@ -53,7 +52,7 @@ static enum child_outcome run_logged(const struct counting *counting, const stru
         return CHILD_FAILED;
     }
     const struct child child = {
-        .command = command, .output = log, .errors = log, .stop = counting->options->settings.stop};
+        .command = command, .output = log, .errors = log, .stop = counting->job->settings->stop};
     const enum child_outcome outcome = child_run(&child, error);
     fclose(log);
     struct error ignored;
@@ -78,35 +77,31 @@ static void quote_complaint(const struct input *said, struct error *error)
 }
 
 /* Older releases have no --version, so the help text has to show whether one will do. */
-static bool find_rocprof(struct counting *counting, struct error *error)
+static bool find_tool(struct counting *counting, struct error *error)
 {
-    const char *rocm = getenv("ROCM_PATH");
+    const struct profiler *profiler = counting->profiler;
+    const char *home = getenv(profiler->home_variable);
     enum child_outcome outcome = CHILD_NOT_INSTALLED;
     struct input said = {.text = NULL};
     for (int place = 0; place < 2 && outcome == CHILD_NOT_INSTALLED; place++) {
-        if (place == 0)
-            TEXT_SET(counting->rocprof, "rocprofv3");
-        else
-            TEXT_SET(counting->rocprof, "%s/bin/rocprofv3", rocm && *rocm ? rocm : "/opt/rocm");
-        struct words command = {0};
-        words_add(&command, "%s", counting->rocprof);
-        words_add(&command, "--help");
+        if (place > 0)
+            TEXT_SET(counting->tool, "%s/bin/", home && *home ? home : profiler->home);
+        TEXT_APPEND(counting->tool, "%s", profiler->name);
+        const struct words command = {.items = (char *[]){counting->tool, "--help", NULL},
+                                      .count = 2};
         free(said.text);
         outcome = run_logged(counting, &command, &said, error);
-        words_free(&command);
     }
-    const bool usable = outcome == CHILD_SUCCEEDED && said.text && strstr(said.text, "--pmc");
+    const bool usable =
+        outcome == CHILD_SUCCEEDED && said.text && strstr(said.text, profiler->newest_option);
     if (outcome == CHILD_NOT_INSTALLED)
-        error_set(error, EXIT_CANNOT_RUN,
-                  "rocprofv3 is neither in PATH nor at %s; install rocprofiler-sdk of ROCm %s or "
-                  "later",
-                  counting->rocprof, OLDEST_ROCM);
+        error_set(error, EXIT_CANNOT_RUN, "%s is neither in PATH nor at %s; install %s",
+                  profiler->name, counting->tool, profiler->package);
     else if (outcome == CHILD_FAILED)
         quote_complaint(&said, error);
     else if (!usable)
-        error_set(error, EXIT_CANNOT_RUN,
-                  "%s is too old to have --pmc; install rocprofiler-sdk of ROCm %s or later",
-                  counting->rocprof, OLDEST_ROCM);
+        error_set(error, EXIT_CANNOT_RUN, "%s is too old to have %s; install %s", counting->tool,
+                  profiler->newest_option, profiler->package);
     free(said.text);
     return usable;
 }
@@ -122,9 +117,11 @@ static void build_command(const struct counting *counting, size_t pass, struct w
     words_add(&overrides, "--quiet");
     words_add(&overrides, "--format=table");
     words_add(&overrides, "--output=%s", path_in(counting, "result.json").text);
-    command_add_rocprof(command, counting->rocprof, &counting->collection, pass, counting->folder);
+    words_add(command, "%s", counting->tool);
+    counting->profiler->add_options(command, &counting->collection, pass,
+                                    path_in(counting, "profile").text);
     words_add(command, "%s", counting->program);
-    command_add_arguments(command, counting->report, &overrides);
+    command_add_arguments(command, counting->job, &overrides);
     words_free(&overrides);
 }
 
@@ -151,8 +148,8 @@ static bool check_profiled_run(struct counting *counting, const struct report *p
             continue;
         counting->settled[i] = result->status >= STATUS_ERROR;
         if (counting->settled[i])
-            result_set_status(&counting->results[i], result->status, "under rocprofv3, %s",
-                              result->reason);
+            result_set_status(&counting->results[i], result->status, "under %s, %s",
+                              counting->profiler->name, result->reason);
         else
             same = same_experiment(&counting->results[i], result);
         if (counting->settled[i] && result->status == STATUS_FAILED) {
@@ -161,61 +158,61 @@ static bool check_profiled_run(struct counting *counting, const struct report *p
         }
     }
     return same || FAIL(error, EXIT_CANNOT_RUN,
-                        "the run under rocprofv3 differs from the timed one, perhaps because less "
-                        "memory was free; give the sizes as options");
+                        "the run under %s differs from the timed one, perhaps because less "
+                        "memory was free; give the sizes as options",
+                        counting->profiler->name);
 }
 
-static struct path profile_of_pass(const struct counting *counting, size_t pass)
-{
-    char name[NAME_SIZE];
-    TEXT_SET(name, ROCPROF_FILE, pass + 1);
-    return path_in(counting, name);
-}
-
-/* The exit status is the program's own, so the files show whether rocprofv3 did its part. */
-static bool run_pass(struct counting *counting, size_t pass, struct report *profiled,
-                     struct error *error)
+/* The exit status is the program's own, so the files show whether the profiler did its part. */
+static bool run_pass(struct counting *counting, size_t pass, const char *profile,
+                     struct report *profiled, struct error *error)
 {
     const struct path result = path_in(counting, "result.json");
-    const struct path profile = profile_of_pass(counting, pass);
     unlink(result.text);
-    unlink(profile.text);
+    unlink(profile);
     struct words command = {0};
     build_command(counting, pass, &command);
     struct input said;
     if (run_logged(counting, &command, &said, error) == CHILD_SUCCEEDED)
-        error_set(error, EXIT_CANNOT_RUN, "rocprofv3 wrote no counters");
+        error_set(error, EXIT_CANNOT_RUN, "%s wrote no counters", counting->profiler->name);
     quote_complaint(&said, error);
     free(said.text);
     words_free(&command);
 
     report_free(profiled);
     *profiled = (struct report){.count = 0};
-    if (*counting->options->settings.stop)
+    if (*counting->job->settings->stop)
         return FAIL(error, EXIT_CANNOT_RUN, "the run was interrupted");
     return access(result.text, F_OK) == 0 && result_file_load(result.text, profiled, error) &&
-           check_profiled_run(counting, profiled, error) && access(profile.text, F_OK) == 0;
+           check_profiled_run(counting, profiled, error) && access(profile, F_OK) == 0;
 }
 
 static bool profile_and_judge(struct counting *counting, struct report *profiled,
                               struct error *error)
 {
+    struct words files = {0};
     bool done = true;
-    for (size_t pass = 0; done && pass < counting->collection.pass_count; pass++)
-        done = run_pass(counting, pass, profiled, error);
-    struct judge judge = {.asked_for_all = true};
-    done = done && judge_begin(&judge, "the run under rocprofv3", profiled, error);
     for (size_t pass = 0; done && pass < counting->collection.pass_count; pass++) {
-        const struct path path = profile_of_pass(counting, pass);
+        counting->profiler->add_file(&files, pass, path_in(counting, "profile").text);
+        done = files.out_of_memory ? FAIL_NO_MEMORY(error)
+                                   : run_pass(counting, pass, files.items[pass], profiled, error);
+    }
+    struct phrase run, output;
+    TEXT_SET(run.text, "the run under %s", counting->profiler->name);
+    TEXT_SET(output.text, "the output of %s", counting->profiler->name);
+    struct judge judge = {.asked_for_all = true};
+    done = done && judge_begin(&judge, run.text, profiled, error);
+    for (size_t pass = 0; done && pass < files.count; pass++) {
         struct input input;
-        done = input_read(path.text, &input, error);
-        input.path = "the output of rocprofv3";
+        done = input_read(files.items[pass], &input, error);
+        input.path = output.text;
         done = done && judge_take_profile(&judge, &input, error);
         free(input.text);
     }
     if (done)
         judge_conclude(&judge);
     judge_free(&judge);
+    words_free(&files);
     return done;
 }
 
@@ -242,8 +239,7 @@ static bool read_until_settled(struct counting *counting, struct error *error)
     bool pending = true;
     for (int attempt = 1; done && pending; attempt++) {
         struct report profiled = {.count = 0};
-        collection_plan(counting->options, counting->results, counting->count,
-                        &counting->collection);
+        collection_plan(counting->job, counting->results, counting->count, &counting->collection);
         done = profile_and_judge(counting, &profiled, error);
         pending = false;
         for (size_t i = 0; done && i < counting->count; i++) {
@@ -280,56 +276,49 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 static bool read_counters(struct counting *counting, struct error *error)
 {
-    collection_plan(counting->options, counting->results, counting->count, &counting->collection);
+    collection_plan(counting->job, counting->results, counting->count, &counting->collection);
     if (counting->collection.counters.count == 0)
         return FAIL(error, EXIT_CANNOT_RUN,
                     "no counter of %s is predicted here; name the ones to read with --counter",
                     counting->results->device.geometry.architecture);
     if (!realpath("/proc/self/exe", counting->program))
-        TEXT_SET(counting->program, "%s", counting->report->command[0]);
+        TEXT_SET(counting->program, "%s", counting->job->report->command[0]);
     if (!json_supported(error) || !profile_supported(error) || !make_folder(counting, error))
         return false;
-    const bool done = find_rocprof(counting, error) && read_until_settled(counting, error);
+    const bool done = find_tool(counting, error) && read_until_settled(counting, error);
     nftw(counting->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
     return done;
 }
 
-bool rocprof_is_needed(const struct settings *settings, const struct device *device)
+void profiler_count(const struct profiler_job *job, struct result *results, size_t count)
 {
-    return device->geometry.vendor == VENDOR_AMD && !device->geometry.emulated &&
-           !settings->profile && settings->counters != COUNTERS_OFF;
-}
-
-void rocprof_count(const struct run_options *options, struct report *report, size_t first)
-{
-    const size_t count = report->count - first;
-    struct counting counting = {.options = options,
-                                .report = report,
-                                .results = &report->results[first],
+    const struct profiler *profiler = profiler_for(&results->device.geometry);
+    struct counting counting = {.profiler = profiler,
+                                .job = job,
+                                .results = results,
                                 .count = count,
                                 .settled = calloc(count, sizeof(bool))};
-    const bool required = options->settings.counters == COUNTERS_REQUIRE;
+    const bool required = job->settings->counters == COUNTERS_REQUIRE;
     bool any_pending = false;
     for (size_t i = 0; i < count; i++) {
-        any_pending |= counting.results[i].status == STATUS_OK;
+        any_pending |= results[i].status == STATUS_OK;
         if (counting.settled)
-            counting.settled[i] = counting.results[i].status != STATUS_OK;
+            counting.settled[i] = results[i].status != STATUS_OK;
     }
     struct error cause;
     if (!counting.settled)
         (void)FAIL_NO_MEMORY(&cause);
-    else if (!required && options->settings.extra_counter_count == 0)
-        error_set(
-            &cause, EXIT_OK,
-            "on AMD GPUs they take extra runs under rocprofv3, which --counters=require makes");
+    else if (profiler->why_needed && !required && job->settings->extra_counter_count == 0)
+        error_set(&cause, EXIT_OK, "%s under %s, which --counters=require makes",
+                  profiler->why_needed, profiler->name);
     else if (!any_pending || read_counters(&counting, &cause))
         any_pending = false;
     for (size_t i = 0; any_pending && i < count; i++) {
         if (counting.settled && counting.settled[i])
             continue;
-        TEXT_SET(counting.results[i].counters_note, "%s", cause.message);
-        if (required && !*options->settings.stop)
-            result_set_status(&counting.results[i], STATUS_ERROR, "counters are required, but %s",
+        TEXT_SET(results[i].counters_note, "%s", cause.message);
+        if (required && !*job->settings->stop)
+            result_set_status(&results[i], STATUS_ERROR, "counters are required, but %s",
                               cause.message);
     }
     free(counting.settled);
