@@ -1,9 +1,9 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 -I$(srcdir)/src
+# config.h sets the widths of off_t and time_t, on which all files must agree.
+AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/src
 AM_CFLAGS = -std=c11 -Wall -Wextra
 ARFLAGS = cr
 
 bin_PROGRAMS =
-noinst_PROGRAMS =
 noinst_LIBRARIES =
 dist_man_MANS =
 BUILT_SOURCES =
@@ -67,10 +67,9 @@ EXTRA_DIST += \
 	debian/source \
 	debian/tests
 
-# Autoconf's cache does not notice a new version.
 dist-hook:
 	@sed 1q $(srcdir)/debian/changelog | grep -q '[(:]$(VERSION)-' || \
-	  { echo 'debian/changelog has another version than $(VERSION); run ./bootstrap' >&2; exit 1; }
+	  { echo 'add an entry for $(VERSION) to debian/changelog' >&2; exit 1; }
 
 # The shell tests once more, on the installed programs. Links give them their usual names.
 installcheck-local:

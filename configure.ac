@@ -1,6 +1,5 @@
 AC_PREREQ([2.69])
-dnl The version stands in debian/changelog, since that is the one file that cannot be generated.
-AC_INIT([gpugauge], m4_esyscmd_s([sed -n '1s/.*(\([0-9]*:\)\{0,1\}\(.*\)-[^-]*).*/\2/p' debian/changelog]))
+AC_INIT([gpugauge], [0.2.0])
 AC_CONFIG_SRCDIR([src/plan/benchmark.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
@@ -12,6 +11,12 @@ AC_PROG_CC
 AM_PROG_AR
 AC_PROG_RANLIB
 GPUGAUGE_EXACT_MATH
+
+AC_SYS_LARGEFILE
+dnl AC_SYS_YEAR2038 does this from Autoconf 2.72 on.
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <time.h>
+_Static_assert(sizeof(time_t) >= 8, "dates end in 2038");]])], [],
+    [AC_DEFINE([_TIME_BITS], [64], [Define to 64 where time_t would end in 2038.])])
 
 dnl Not probed for, since -Werror and sanitizers both mislead the probe.
 LIBS="-lm $LIBS"

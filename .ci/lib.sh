@@ -91,11 +91,13 @@ count_tests() {
 
 # Runs in the background, since bash ignores `set -e` inside a command whose status is tested.
 run_stage() {
-    local folder=$work/$1 start=$SECONDS status=0 verdict=ok
+    local folder=$work/$1 status=0 verdict=ok wall user system
     rm -rf "$folder"
     mkdir -p "$folder"
     (cd "$folder" && "stage_${1//-/_}") </dev/null >"$folder.log" 2>&1 &
-    wait $! || status=$?
+    local TIMEFORMAT='%0R %0U %0S'
+    { time wait $! || status=$?; } 2>"$folder.time"
+    read -r wall user system <"$folder.time"
     count_tests "$folder"
     if ((status == 0)); then
         passed=$((passed + 1))
@@ -103,7 +105,7 @@ run_stage() {
         failed=$((failed + 1)) verdict="FAILED; see $folder.log"
         tail -n 150 "$folder.log"
     fi
-    printf '%-16s %4d s  %s\n' "$1" $((SECONDS - start)) "$verdict"
+    printf '%-16s %4d s, %4d s of CPU  %s\n' "$1" "$wall" $((user + system)) "$verdict"
 }
 
 # The last line counts each stage, and each test that ran in a stage's folder.

@@ -6,39 +6,14 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/auxv.h>
 #include <unistd.h>
 
 #include "base/arithmetic.h"
+#include "base/module_folder.h"
 #include "base/text.h"
 #include "device/numa.h"
-#include "module_dir.h"
 
 const char *const backend_names[] = {"auto", "cuda", "hip", "emulator", NULL};
-
-/* Beside the program in a build tree, relative to it in a moved prefix, else as configured. */
-static void find_module_folder(char folder[PATH_MAX])
-{
-    const char *override = secure_getenv("GPUGAUGE_MODULE_DIR");
-    if (override && override[0] != '\0') {
-        text_format(folder, PATH_MAX, "%s", override);
-        return;
-    }
-    char program[PATH_MAX];
-    /* A program with capabilities can be hard-linked into a folder that its user controls. */
-    if (!getauxval(AT_SECURE) && realpath("/proc/self/exe", program)) {
-        static const char *const places[] = {"modules", MODULE_DIR_FROM_BIN};
-        *strrchr(program, '/') = '\0';
-        for (size_t i = 0; i < COUNT_OF(places); i++) {
-            char emulator[PATH_MAX];
-            text_format(folder, PATH_MAX, "%s/%s", program, places[i]);
-            TEXT_SET(emulator, "%s/emulator.so", folder);
-            if (access(emulator, F_OK) == 0)
-                return;
-        }
-    }
-    text_format(folder, PATH_MAX, "%s", MODULE_DIR);
-}
 
 /* Jobs export variables that make a runtime serve its queues one after another. Our pings would
  * then wait behind our own launches, and look like the turns of another process. */
@@ -63,7 +38,7 @@ static bool load(enum backend_id id, const struct backend **backend, struct erro
 {
     const char *name = backend_names[id];
     char path[PATH_MAX];
-    find_module_folder(path);
+    find_backend_folder(path);
     TEXT_APPEND(path, "/%s.so", name);
     if (access(path, F_OK) != 0) {
         if (id == BACKEND_EMULATOR)

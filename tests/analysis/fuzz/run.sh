@@ -35,7 +35,7 @@ done
 
 for harness in results profiles options layouts; do
     # shellcheck disable=SC2086 # several flags
-    clang -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $checks -fsanitize=fuzzer -I. -I"$top/src" \
+    clang -std=c11 -D_GNU_SOURCE -include config.h $checks -fsanitize=fuzzer -I. -I"$top/src" \
         -I"$top" "$top/tests/analysis/fuzz/$harness.c" libgpugauge.a libcommon.a \
         -ljansson -lcsv -lm -o "$harness"
     "./$harness" -max_total_time="$seconds" -timeout=10 -close_fd_mask=1 -verbosity=0 \

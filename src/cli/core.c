@@ -1,3 +1,7 @@
+#include "config.h"
+
+#include "cli/core.h"
+
 #include <errno.h>
 #include <string.h>
 
@@ -41,14 +45,32 @@ static enum exit_status without_command(int argc, char **argv)
     return error_report(&error);
 }
 
-int main(int argc, char **argv)
+static enum exit_status run_gpugauge(int argc, char **argv)
 {
     for (size_t i = 0; argc > 1 && i < COUNT_OF(commands); i++)
         if (strcmp(argv[1], commands[i].name) == 0) {
             static char name[NAME_SIZE];
             TEXT_SET(name, "%s %s", program_invocation_short_name, commands[i].name);
             argv[1] = name;
-            return program_finish(commands[i].run(argc - 1, argv + 1));
+            return commands[i].run(argc - 1, argv + 1);
         }
-    return program_finish(without_command(argc, argv));
+    return without_command(argc, argv);
 }
+
+static enum exit_status run_benchmark(const char *name, int argc, char **argv)
+{
+    const struct benchmark *benchmark = benchmark_named(name);
+    if (benchmark)
+        return command_bench(benchmark, argc, argv);
+    struct error error;
+    error_set(&error, EXIT_CANNOT_RUN, "the installed gpugauge lacks %s; reinstall it", name);
+    return error_report(&error);
+}
+
+static int run_program(const char *benchmark_name, int argc, char **argv)
+{
+    return program_finish(benchmark_name ? run_benchmark(benchmark_name, argc, argv)
+                                         : run_gpugauge(argc, argv));
+}
+
+const struct core gpugauge_core = {.version = PACKAGE_VERSION, .run_program = run_program};
