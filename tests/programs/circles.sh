@@ -6,7 +6,7 @@
 { command -v nm && command -v tsort; } >/dev/null || skip "this needs nm and tsort"
 
 # Automake may put a prefix and a dash before an object's name. An object without a C file is device
-# code, or is left from an earlier build.
+# code, or is left from an earlier build, like one that is older than its C file.
 (cd "$GPUGAUGE_BIN" && find src bench -name '*.o') >objects || skip "this checks a build folder"
 : >symbols
 while read -r object; do
@@ -14,6 +14,7 @@ while read -r object; do
     name=${name##*-}
     file=${object%/*}/${name%.o}.c
     [ -e "${GPUGAUGE_SOURCE:-}/$file" ] || continue
+    [ -z "$(find "$GPUGAUGE_SOURCE/$file" -newer "$GPUGAUGE_BIN/$object")" ] || continue
     case $file in src/analysis/fleet/* | src/health/*) continue ;; esac
     nm -gP "$GPUGAUGE_BIN/$object" >listed || skip "nm cannot read $object"
     sed "s,^,$file ," listed >>symbols
