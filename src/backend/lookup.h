@@ -1,12 +1,15 @@
-/* From a step to the kernel that it names. */
+/* From a step to the kernel that it names, and whether it can be launched. */
 #ifndef GPUGAUGE_BACKEND_LOOKUP_H
 #define GPUGAUGE_BACKEND_LOOKUP_H
 
 #include "device/backend.h"
 #include "kernel/registry.h"
 
-/* Fails if the module lacks the kernel, or if the step or the device does not suit it. */
-C_LINKAGE bool kernel_find(const struct geometry *geometry, const struct step *step,
-                           kernel_function **function, struct error *error);
+/* Every back end's `bind`. */
+C_LINKAGE bool kernel_bind(const struct geometry *geometry, struct step *step, bool in_graph,
+                           struct error *error);
+/* How many of a step's blocks must run at once, since they can wait for each other. */
+C_LINKAGE uint32_t blocks_together(const struct step *step);
+C_LINKAGE bool blocks_fit(const struct step *step, struct occupancy occupancy, struct error *error);
 
 #endif

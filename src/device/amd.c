@@ -73,7 +73,7 @@ void amd_complete_geometry(struct geometry *geometry, const char *target)
     geometry->policies = POLICY_BIT(LOAD_PLAIN) | POLICY_BIT(LOAD_NONTEMPORAL) |
                          POLICY_BIT(LOAD_BYPASS_L1) | POLICY_BIT(LOAD_PROTECT_L1) |
                          POLICY_BIT(LOAD_PROTECT_L2) | POLICY_BIT(LOAD_STAY_IN_L2);
-    geometry->features = FEATURE_BIT(FEATURE_FP16) | row->matrices;
+    geometry->features = FEATURE_BIT(FEATURE_FP16) | COOPERATIVE_LAUNCHES | row->matrices;
     geometry->background_bytes = GPU_BACKGROUND_BYTES;
     geometry->sample_cycles = GPU_SAMPLE_CYCLES;
 }

@@ -10,7 +10,7 @@
 #include "kernel/abi.h"
 
 /* Raise with any change to this header or to those that it includes. */
-enum { BACKEND_ABI = 4 };
+enum { BACKEND_ABI = 5 };
 
 enum { KERNEL_NAME_SIZE = 64, MAX_DEVICES = 128 };
 
@@ -23,7 +23,7 @@ enum { COPY_FROM, COPY_TO };
 /* Steps on one queue run in order, and the queues run side by side. */
 enum queue { MAIN_QUEUE, SECOND_QUEUE, QUEUE_COUNT };
 
-/* How a kernel is launched. All zeroes is the plain way. */
+/* How a kernel is launched. All zeroes is the plain way; each other way needs its FEATURE. */
 struct launch_mode {
     bool is_dependent;       /* it may start before the kernel ahead of it on its queue has ended */
     bool is_cooperative;     /* all of its blocks run at once, and can wait for each other */
@@ -34,6 +34,7 @@ struct step {
     enum step_kind kind;
     enum queue queue;
     char name[KERNEL_NAME_SIZE];        /* the kernel's, or "copy" */
+    const struct kernel_entry *kernel;  /* the back end's own, once the step is bound */
     uint8_t buffer_ids[LAUNCH_BUFFERS]; /* the plan's names for the buffers */
     uint64_t offsets[LAUNCH_BUFFERS];   /* in bytes, into each */
     struct memory memory;               /* the addresses of those, once they are allocated */
@@ -57,7 +58,7 @@ enum timer {
 /* How the observed steps of a sequence run. All zeroes is once, in a stream. */
 struct manner {
     enum timer timer;
-    bool in_graph;    /* made before the time starts, and launched as one */
+    bool in_graph;    /* made before the time starts, and launched as one; only for kernels */
     uint32_t repeats; /* of all of them, one time after another; 0 is the same as 1 */
     bool fills_link;  /* a kernel uses memory across the link, and so holds up all other traffic */
 };
@@ -75,6 +76,17 @@ static inline const struct step *observed_step(struct sequence sequence)
 {
     return &sequence.steps[sequence.count - sequence.observed];
 }
+
+static inline uint32_t sequence_rounds(struct sequence sequence)
+{
+    return sequence.manner.repeats > 1 ? sequence.manner.repeats : 1;
+}
+
+/* Of a kernel, with a step's threads, shared memory and cluster size. */
+struct occupancy {
+    uint32_t registers;       /* of a thread; 0 on the emulator */
+    uint32_t resident_blocks; /* that the whole GPU runs at once */
+};
 
 struct timing {
     double seconds;
@@ -136,6 +148,13 @@ struct backend {
                  struct error *error);
     bool (*write)(struct session *session, void *buffer, const void *host, size_t bytes,
                   struct error *error);
+
+    /* Finds a step's kernel, and fails if the step does not suit it or the open device. The calls
+     * below take only bound steps. */
+    bool (*bind)(const struct geometry *geometry, struct step *step, bool in_graph,
+                 struct error *error);
+    bool (*occupancy)(struct session *session, const struct step *step, struct occupancy *occupancy,
+                      struct error *error);
 
     /* Each of these returns once the steps have ended. `range` names the observed ones for a
      * profiler, or is NULL. */

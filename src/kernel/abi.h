@@ -43,7 +43,7 @@ enum load_policy {
 
 #define POLICY_BIT(policy) (UINT32_C(1) << (policy))
 
-/* Instructions that only some GPUs have: the constant, and its name in a message. */
+/* Instructions and launches that only some GPUs have: the constant, and its name in a message. */
 #define FEATURES(ROW)                                                                              \
     ROW(FEATURE_FP16, "FP16 arithmetic")                                                           \
     ROW(FEATURE_MATRIX_FP64, "FP64 matrix instructions")                                           \
@@ -56,7 +56,11 @@ enum load_policy {
     ROW(FEATURE_ASYNC_COPY, "asynchronous copies into shared memory")                              \
     ROW(FEATURE_BULK_COPY, "bulk copies into shared memory")                                       \
     ROW(FEATURE_MATRIX_LOAD, "the ldmatrix instruction")                                           \
-    ROW(FEATURE_MATRIX_STORE, "the stmatrix instruction")
+    ROW(FEATURE_MATRIX_STORE, "the stmatrix instruction")                                          \
+    ROW(FEATURE_COOPERATIVE_LAUNCH, "cooperative launches")                                        \
+    ROW(FEATURE_COOPERATIVE_GRAPH, "cooperative launches in a graph")                              \
+    ROW(FEATURE_DEPENDENT_LAUNCH, "dependent launches")                                            \
+    ROW(FEATURE_CLUSTERS, "clusters of blocks")
 
 #define FEATURE_CONSTANT(constant, name) constant,
 enum feature { FEATURES(FEATURE_CONSTANT) FEATURE_COUNT };
@@ -75,11 +79,16 @@ enum {
     CDNA4_MATRICES = RDNA4_MATRICES | FEATURE_BIT(FEATURE_MATRIX_FP64),
     /* Only in code for sm_90a, which runs on Hopper alone. */
     SM90A_FEATURES = FEATURE_BIT(FEATURE_WARPGROUP_MATRIX) | FEATURE_BIT(FEATURE_MATRIX_FP8),
+    COOPERATIVE_LAUNCHES =
+        FEATURE_BIT(FEATURE_COOPERATIVE_LAUNCH) | FEATURE_BIT(FEATURE_COOPERATIVE_GRAPH),
+    HOPPER_LAUNCHES = FEATURE_BIT(FEATURE_DEPENDENT_LAUNCH) | FEATURE_BIT(FEATURE_CLUSTERS),
 };
 
 /* Of an NVIDIA GPU, or of code that was compiled for it. `capability` is 90 for sm_90. */
 #define NVIDIA_FEATURES(capability)                                                                \
     (((capability) >= 53 ? FEATURE_BIT(FEATURE_FP16) : 0U) |                                       \
+     ((capability) >= 60 ? (uint32_t)COOPERATIVE_LAUNCHES : 0U) |                                  \
+     ((capability) >= 90 ? (uint32_t)HOPPER_LAUNCHES : 0U) |                                       \
      ((capability) >= 75 ? (uint32_t)TURING_MATRICES : 0U) |                                       \
      ((capability) >= 80 ? (uint32_t)AMPERE_MATRICES : 0U) |                                       \
      ((capability) >= 75 ? FEATURE_BIT(FEATURE_MATRIX_LOAD) : 0U) |                                \

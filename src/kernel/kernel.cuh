@@ -19,6 +19,13 @@
  *   scalar_multiply_add(value, factor, term)    for operands that are the same in all lanes
  *   warp_uniform(value)    tells the compiler that all lanes have this value
  *   barrier()
+ *   grid_barrier(word)     in a cooperative launch; the word is 0 at first, and has no other use
+ *   cluster_barrier(), cluster_rank()    with FEATURE_CLUSTERS
+ *   neighbour_load(rank, offset, width)    4 or 16 bytes of the shared memory of that block of the
+ *                          cluster, which barriers must keep from starting later or ending earlier
+ *   wait_for_previous()    until the kernel ahead has ended, which only a dependent launch needs;
+ *                          until then, a thread uses global memory only by read-only (.nc) loads
+ *   let_next_start()       once all blocks have called it, a dependent launch behind may start
  *   cycles_after(value)    the cycle counter, read once `value` has arrived
  *   cycles_between(a, b)   right for up to 2^20 cycles, the narrowest counter's range
  *   steady_ticks()         a clock that all units share, at a fixed rate that depends on the GPU

@@ -18,11 +18,12 @@
 struct bound_steps {
     struct step items[3 * MAX_STEPS + 1];
     size_t count;
-    double timed_share; /* of the variant's work */
+    struct sequence sequence; /* of the items */
+    double timed_share;       /* of the variant's work */
 };
 
-static void bind_steps(const struct experiment *experiment, const struct step *steps, size_t count,
-                       struct bound_steps *bound)
+static bool bind_steps(const struct experiment *experiment, const struct step *steps, size_t count,
+                       bool in_graph, struct bound_steps *bound, struct error *error)
 {
     for (size_t i = 0; i < count; i++) {
         struct step *step = &bound->items[bound->count++];
@@ -32,16 +33,20 @@ static void bind_steps(const struct experiment *experiment, const struct step *s
             step->memory.buffer[slot] = buffer ? buffer + step->offsets[slot] : NULL;
         }
         step->memory.tally = experiment->buffers[BUFFER_TALLY];
+        if (!experiment->backend->bind(experiment->plan->geometry, step, in_graph, error))
+            return false;
     }
+    return true;
 }
 
 static bool run_steps(struct experiment *experiment, const struct steps *steps, struct error *error)
 {
     struct bound_steps bound;
     bound.count = 0;
-    bind_steps(experiment, steps->items, steps->count, &bound);
-    const struct sequence sequence = {.steps = bound.items, .count = bound.count, .observed = 1};
-    return bound.count == 0 || experiment->backend->run(experiment->session, sequence, NULL, error);
+    const struct sequence sequence = {.steps = bound.items, .count = steps->count, .observed = 1};
+    return steps->count == 0 ||
+           (bind_steps(experiment, steps->items, steps->count, false, &bound, error) &&
+            experiment->backend->run(experiment->session, sequence, NULL, error));
 }
 
 static struct steps clear_output(const struct plan *plan)
@@ -255,8 +260,8 @@ static bool may_go_on(struct experiment *experiment, struct error *error)
            mind_company(experiment, SECONDS_BETWEEN_LOOKS, error);
 }
 
-static struct sequence sequence_of(const struct experiment *experiment, const struct trial *trial,
-                                   struct bound_steps *bound)
+static bool bind_trial(const struct experiment *experiment, const struct trial *trial,
+                       struct bound_steps *bound, struct error *error)
 {
     const struct variant *variant = trial->variant;
     const size_t count = 1 + variant->beside.count;
@@ -267,13 +272,14 @@ static struct sequence sequence_of(const struct experiment *experiment, const st
     bound->count = 0;
     bound->timed_share =
         variant->tuning ? variant->tuning->arrange(trial->setting, &before, observed) : 1;
-    bind_steps(experiment, variant->prepare.items, variant->prepare.count, bound);
-    bind_steps(experiment, before.items, before.count, bound);
-    bind_steps(experiment, observed, count, bound);
-    return (struct sequence){.steps = bound->items,
-                             .count = bound->count,
-                             .observed = count,
-                             .manner = variant->work.manner};
+    bound->sequence = (struct sequence){.steps = bound->items,
+                                        .count = variant->prepare.count + before.count + count,
+                                        .observed = count,
+                                        .manner = variant->work.manner};
+    return bind_steps(experiment, variant->prepare.items, variant->prepare.count, false, bound,
+                      error) &&
+           bind_steps(experiment, before.items, before.count, false, bound, error) &&
+           bind_steps(experiment, observed, count, variant->work.manner.in_graph, bound, error);
 }
 
 static bool inspect(struct experiment *experiment, const struct trial *trial, bool timed,
@@ -318,8 +324,8 @@ bool trial_run(struct experiment *experiment, const struct trial *trial, struct 
     struct bound_steps bound;
     char range[2 * NAME_SIZE];
     TEXT_SET(range, "%s.%s", experiment->benchmark->name, trial->variant->name);
-    return may_go_on(experiment, error) &&
-           experiment->backend->run(experiment->session, sequence_of(experiment, trial, &bound),
+    return may_go_on(experiment, error) && bind_trial(experiment, trial, &bound, error) &&
+           experiment->backend->run(experiment->session, bound.sequence,
                                     experiment->settings->profile ? range : NULL, error) &&
            verify(experiment, trial, NULL, error);
 }
@@ -336,13 +342,12 @@ bool trial_time(struct experiment *experiment, const struct trial *trial, struct
     const struct backend *backend = experiment->backend;
     struct bound_steps bound;
     *sample = (struct sample){.ignores_clock = trial->variant->work.ignores_clock};
-    if (!may_go_on(experiment, error))
+    if (!may_go_on(experiment, error) || !bind_trial(experiment, trial, &bound, error))
         return false;
     const char *on_link = uses_link(experiment->plan)
                               ? company_link_suspicion(experiment->company, experiment->session)
                               : NULL;
-    if (!backend->time(experiment->session, sequence_of(experiment, trial, &bound), &sample->timing,
-                       error))
+    if (!backend->time(experiment->session, bound.sequence, &sample->timing, error))
         return false;
     if (!sample->timing.suspicion)
         sample->timing.suspicion = on_link;
@@ -360,8 +365,7 @@ bool trial_count(struct experiment *experiment, const struct trial *trial, size_
                  struct error *error)
 {
     struct bound_steps bound;
-    return may_go_on(experiment, error) &&
-           experiment->backend->count_range(experiment->session,
-                                            sequence_of(experiment, trial, &bound), range, error) &&
+    return may_go_on(experiment, error) && bind_trial(experiment, trial, &bound, error) &&
+           experiment->backend->count_range(experiment->session, bound.sequence, range, error) &&
            verify(experiment, trial, NULL, error);
 }

@@ -52,10 +52,20 @@ static bool run_on_host(const struct step *step)
     return true;
 }
 
+void node_borrow(const struct backend *emulator, struct backend *table)
+{
+    table->close = emulator->close;
+    table->allocate = emulator->allocate;
+    table->read = emulator->read;
+    table->write = emulator->write;
+    table->bind = emulator->bind;
+    table->occupancy = emulator->occupancy;
+}
+
 bool node_run(const struct backend *emulator, struct session *session, struct sequence sequence,
               struct error *error)
 {
-    if (!scripted("gpus"))
+    if (!scripted("gpus") || sequence_rounds(sequence) > 1)
         return emulator->run(session, sequence, NULL, error);
     for (const struct step *step = sequence.steps; step < sequence.steps + sequence.count; step++) {
         const struct sequence alone = {.steps = step, .count = 1, .observed = 1};

@@ -20,4 +20,7 @@ void node_read_records(const struct device *device, struct gpu_records *records)
 size_t node_find_lost(const struct device *listed, size_t count, struct lost_gpu *lost,
                       size_t capacity);
 
+/* Fills in the calls that a test's back end leaves to the emulator. */
+void node_borrow(const struct backend *emulator, struct backend *table);
+
 #endif

@@ -15,6 +15,7 @@
 #include "node.h"
 #include "script.h"
 
+extern struct backend table __asm__("gpugauge_backend");
 static const struct backend *emulator;
 static struct device gpu;
 static uint64_t timed_launches;
@@ -23,8 +24,10 @@ static bool list(struct device devices[MAX_DEVICES], size_t *count, struct error
 {
     void *module = dlopen(getenv("EMULATOR"), RTLD_NOW | RTLD_LOCAL);
     emulator = module ? dlsym(module, "gpugauge_backend") : NULL;
-    if (!emulator || emulator == &gpugauge_backend)
+    if (!emulator || emulator == &table)
         return FAIL(error, EXIT_CANNOT_RUN, "EMULATOR does not name the emulator's module");
+    node_borrow(emulator, &table);
+    table.pair = emulator->pair;
     if (!script_check(error))
         return false;
     if (scripted("fabricless"))
@@ -69,22 +72,6 @@ static bool open_card(struct device *device, struct session **session, struct er
     return opened;
 }
 
-static void close_card(struct session *session)
-{
-    emulator->close(session);
-}
-
-static bool pair(struct session *session, struct session *peer, bool *direct, struct error *error)
-{
-    return emulator->pair(session, peer, direct, error);
-}
-
-static bool allocate(struct session *session, enum place place, uint64_t bytes, void **buffer,
-                     struct error *error)
-{
-    return emulator->allocate(session, place, bytes, buffer, error);
-}
-
 static bool note(const char *purpose, const struct step *launch, struct error *error)
 {
     FILE *file = fopen("launches", "a");
@@ -99,18 +86,6 @@ static bool release(struct session *session, enum place place, void *buffer, str
     return (place != PLACE_PINNED || note("unpin", &freeing, error)) &&
            (place != PLACE_DEVICE || timed_launches == 0 || note("release", &freeing, error)) &&
            emulator->release(session, place, buffer, error);
-}
-
-static bool read_back(struct session *session, void *host, const void *buffer, size_t bytes,
-                      struct error *error)
-{
-    return emulator->read(session, host, buffer, bytes, error);
-}
-
-static bool write_buffer(struct session *session, void *buffer, const void *host, size_t bytes,
-                         struct error *error)
-{
-    return emulator->write(session, buffer, host, bytes, error);
 }
 
 static bool run(struct session *session, struct sequence sequence, const char *range,
@@ -249,18 +224,13 @@ static void read_link(struct session *session, struct pcie_state *link)
         link->trained.generation = 3;
 }
 
-const struct backend gpugauge_backend = {
+__attribute__((visibility("default"))) struct backend table = {
     .abi = BACKEND_ABI,
     .version = PACKAGE_VERSION,
     .counter_source = "script",
     .list = list,
     .open = open_card,
-    .close = close_card,
-    .pair = pair,
-    .allocate = allocate,
     .release = release,
-    .read = read_back,
-    .write = write_buffer,
     .run = run,
     .time = time_launch,
     .count = count,

@@ -40,7 +40,10 @@ static const char *launch(const char *kernel, uint32_t threads, uint32_t argumen
     TEXT_SET(step.name, "%s", kernel);
     memcpy(step.args, &argument, sizeof argument);
     model_reset_counts(session->model);
-    return machine_launch(session, &step, &error) ? "" : error.message;
+    return gpugauge_backend.bind(&session->geometry, &step, false, &error) &&
+                   machine_launch(session, &step, &error)
+               ? ""
+               : error.message;
 }
 
 /* Each half of the warp has four sectors of its own in a row of the buffer. */
@@ -117,7 +120,7 @@ START_TEST(a_kernel_keeps_to_its_launch_bound_and_its_features)
     assert_holds(launch("demanding", 160, 8), "takes up to 128 threads");
     assert_holds(launch("absent", 128, 8), "lacks the kernel absent");
     session->geometry.features &= ~FEATURE_BIT(FEATURE_BULK_COPY);
-    assert_holds(launch("demanding", 128, 8), "needs an instruction that sm_90 lacks");
+    assert_holds(launch("demanding", 128, 8), "needs bulk copies into shared memory");
     ck_assert_uint_eq(words[0], 7);
 }
 END_TEST

@@ -22,6 +22,7 @@
 #include "facts.h"
 #include "speeds.h"
 
+extern struct backend table __asm__("gpugauge_backend");
 static const struct backend *emulator;
 /* Each GPU of a check has a process of its own. */
 static struct device opened;
@@ -62,6 +63,8 @@ static bool list(struct device devices[MAX_DEVICES], size_t *count, struct error
     emulator = module ? dlsym(module, "gpugauge_backend") : NULL;
     if (!emulator || !emulator->list(devices, count, error))
         return FAIL(error, EXIT_CANNOT_RUN, "EMULATOR does not name the emulator's module");
+    node_borrow(emulator, &table);
+    table.release = emulator->release;
     const struct geometry emulated = devices[0].geometry;
     *count = gpu_count();
     for (uint32_t gpu = 0; gpu < *count; gpu++) {
@@ -85,34 +88,6 @@ static bool open_gpu(struct device *device, struct session **session, struct err
     if (file)
         fprintf(file, "%" PRIu64 "\n", geometry->free_bytes / MIB);
     return (file && fclose(file) == 0) || FAIL(error, EXIT_CANNOT_RUN, "cannot write ./free");
-}
-
-static void close_gpu(struct session *session)
-{
-    emulator->close(session);
-}
-
-static bool allocate(struct session *session, enum place place, uint64_t bytes, void **buffer,
-                     struct error *error)
-{
-    return emulator->allocate(session, place, bytes, buffer, error);
-}
-
-static bool release(struct session *session, enum place place, void *buffer, struct error *error)
-{
-    return emulator->release(session, place, buffer, error);
-}
-
-static bool read_back(struct session *session, void *host, const void *buffer, size_t bytes,
-                      struct error *error)
-{
-    return emulator->read(session, host, buffer, bytes, error);
-}
-
-static bool write_buffer(struct session *session, void *buffer, const void *host, size_t bytes,
-                         struct error *error)
-{
-    return emulator->write(session, buffer, host, bytes, error);
 }
 
 static bool run(struct session *session, struct sequence sequence, const char *range,
@@ -207,16 +182,11 @@ static size_t find_lost(const struct device *listed, size_t count, struct lost_g
                     : nvml_find_lost(listed, count, lost, capacity);
 }
 
-const struct backend gpugauge_backend = {
+__attribute__((visibility("default"))) struct backend table = {
     .abi = BACKEND_ABI,
     .version = PACKAGE_VERSION,
     .list = list,
     .open = open_gpu,
-    .close = close_gpu,
-    .allocate = allocate,
-    .release = release,
-    .read = read_back,
-    .write = write_buffer,
     .run = run,
     .time = time_launch,
     .read_throttle = read_throttle,

@@ -1,4 +1,4 @@
-/* The CUDA back end: finding devices, and launch settings. */
+/* The CUDA back end: finding and opening devices. */
 #include "config.h"
 
 #include <link.h>
@@ -59,6 +59,11 @@ static bool describe(int index, struct device *device, struct error *error)
     nvidia_complete_geometry(&device->geometry,
                              (uint32_t)(properties.major * 10 + properties.minor),
                              properties.sharedMemPerMultiprocessor);
+    if (!properties.cooperativeLaunch)
+        device->geometry.features &= ~(uint32_t)COOPERATIVE_LAUNCHES;
+    /* A graph keeps a launch dependent only since CUDA 12.3. */
+    if (CUDART_VERSION < 12030)
+        device->geometry.features &= ~FEATURE_BIT(FEATURE_DEPENDENT_LAUNCH);
     return true;
 }
 
@@ -122,10 +127,8 @@ static bool cuda_open(struct device *device, struct session **opened, struct err
 
     /* Code that was compiled for an older GPU lacks the newer load policies and instructions. */
     const struct step probe = gpu_clock_probe(session, 0, 0);
-    const void *kernel = NULL;
     struct cudaFuncAttributes code;
-    if (!gpu_kernel(session, &probe, &kernel, error) ||
-        !GPU_CALL(session, cudaFuncGetAttributes(&code, kernel), error))
+    if (!GPU_CALL(session, cudaFuncGetAttributes(&code, gpu_kernel(&probe)), error))
         return false;
     device->geometry.policies &= nvidia_policies((uint32_t)code.ptxVersion);
     device->geometry.features &= loaded_features(code.ptxVersion, code.maxThreadsPerBlock);
@@ -137,65 +140,6 @@ static void cuda_close(struct session *session)
     if (session)
         profiler_close(session);
     gpu_close(session);
-}
-
-static bool set_access_window(struct session *session, void *start, size_t bytes,
-                              struct error *error)
-{
-    const cudaStreamAttrValue value = {.accessPolicyWindow = {
-                                           .base_ptr = start,
-                                           .num_bytes = bytes,
-                                           .hitRatio = 1,
-                                           .hitProp = cudaAccessPropertyPersisting,
-                                           .missProp = cudaAccessPropertyStreaming,
-                                       }};
-    return GPU_CALL(session,
-                    cudaStreamSetAttribute(session->queues[MAIN_QUEUE],
-                                           cudaStreamAttributeAccessPolicyWindow, &value),
-                    error);
-}
-
-bool vendor_before_launch(struct session *session, const struct step *launch, const void *kernel,
-                          struct error *error)
-{
-    const int carve_out =
-        launch->shared_bytes > 0 ? cudaSharedmemCarveoutDefault : cudaSharedmemCarveoutMaxL1;
-    if (!GPU_CALL(
-            session,
-            cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, carve_out),
-            error))
-        return false;
-    /* A kernel gets more than 48 KiB only on request. */
-    if (launch->shared_bytes > 48 * KIB &&
-        !GPU_CALL(session,
-                  cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                       (int)launch->shared_bytes),
-                  error))
-        return false;
-    if (launch->persisting_bytes == 0)
-        return true;
-    const enum cudaLimit limit = cudaLimitPersistingL2CacheSize;
-    const size_t set_aside =
-        (size_t)smaller(2 * launch->persisting_bytes, session->device.geometry.persisting_bytes);
-    return GPU_CALL(session, cudaDeviceGetLimit(&session->vendor.own_persisting_limit, limit),
-                    error) &&
-           GPU_CALL(session, cudaDeviceSetLimit(limit, set_aside), error) &&
-           set_access_window(session, launch->memory.buffer[0], (size_t)launch->persisting_bytes,
-                             error);
-}
-
-bool vendor_after_launch(struct session *session, const struct step *launch, struct error *error)
-{
-    if (launch->persisting_bytes == 0)
-        return true;
-    /* Each step is tried, whatever became of the others. */
-    const bool window_closed = set_access_window(session, NULL, 0, error);
-    const bool lines_freed = GPU_CALL(session, cudaCtxResetPersistingL2Cache(), error);
-    return GPU_CALL(session,
-                    cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize,
-                                       session->vendor.own_persisting_limit),
-                    error) &&
-           window_closed && lines_freed;
 }
 
 void vendor_mark_range(const char *name)
@@ -243,6 +187,8 @@ const struct backend gpugauge_backend = {
     .release = gpu_release,
     .read = gpu_read,
     .write = gpu_write,
+    .bind = kernel_bind,
+    .occupancy = gpu_occupancy,
     .run = gpu_run,
     .time = cuda_time,
     .count = profiler_count,

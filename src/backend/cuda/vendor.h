@@ -11,6 +11,7 @@
 #define GPU_ALLOCATE_PINNED(buffer, bytes) cudaHostAlloc(buffer, bytes, cudaHostAllocDefault)
 #define GPU_RELEASE_PINNED cudaFreeHost
 #define GPU_EVENT_FLAGS cudaEventDefault
+#define GPU_UPLOAD_GRAPH cudaGraphUpload
 
 typedef cudaError_t gpu_status;
 typedef cudaStream_t gpu_stream;

@@ -1,4 +1,4 @@
-/* Runs a block's threads as fibers, and hands their accesses to the model warp by warp. */
+/* Runs threads as fibers, and hands their accesses to the model warp by warp. */
 #include "backend/emulator/machine.h"
 
 #include <stdlib.h>
@@ -6,23 +6,32 @@
 #include <sys/mman.h>
 
 #include "backend/lookup.h"
-
-#define STACK_BYTES ((size_t)64 * 1024)
+#include "base/arithmetic.h"
 
 struct session *machine;
 
-bool machine_create_stacks(struct session *session)
+static bool map_blocks(struct session *session, uint32_t count)
 {
-    void *stacks = mmap(NULL, MAX_BLOCK_THREADS * STACK_BYTES, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    session->stacks = stacks == MAP_FAILED ? NULL : stacks;
-    return session->stacks != NULL;
+    for (uint32_t i = 0; i < count; i++)
+        if (!session->residents[i]) {
+            void *block = mmap(NULL, sizeof(struct block), PROT_READ | PROT_WRITE,
+                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+            if (block == MAP_FAILED)
+                return false;
+            session->residents[i] = block;
+        }
+    return true;
 }
 
-void machine_destroy_stacks(struct session *session)
+void machine_release_blocks(struct session *session)
 {
-    if (session->stacks)
-        munmap(session->stacks, MAX_BLOCK_THREADS * STACK_BYTES);
+    for (uint32_t i = 0; i < MAX_RESIDENT_BLOCKS && session->residents[i]; i++)
+        munmap(session->residents[i], sizeof(struct block));
+}
+
+uint32_t machine_cluster_blocks(void)
+{
+    return (uint32_t)larger(machine->launch->mode.cluster_blocks, 1);
 }
 
 void machine_yield(enum thread_state state)
@@ -41,24 +50,27 @@ void machine_fault(const char *cause)
 /* A fiber goes on to the next new thread when one ends, so most kernels need only one. */
 static void run_new_threads(void)
 {
-    ucontext_t *own_context = &machine->fibers[machine->started];
-    while (machine->started < machine->launch->threads) {
-        struct thread *thread = machine->current = &machine->threads[machine->started++];
+    const struct step *launch = machine->launch;
+    struct block *block = machine->block;
+    ucontext_t *own_context = &block->fibers[block->started];
+    while (block->started < launch->threads) {
+        struct thread *thread = machine->current = &block->threads[block->started++];
         thread->context = own_context;
+        thread->is_early = launch->mode.is_dependent;
         thread->traced = thread->consumed = thread->loads_in_flight = 0;
-        machine->kernel(machine->launch->memory, machine->launch->args);
+        ((emulated_kernel *)launch->kernel->function)(launch->memory, launch->args);
         thread->state = THREAD_DONE;
     }
 }
 
 static void start_fiber(void)
 {
-    if (getcontext(&machine->fibers[machine->started]) != 0) {
+    if (getcontext(&machine->block->fibers[machine->block->started]) != 0) {
         machine->fault = "the host cannot switch between threads";
         return;
     }
-    ucontext_t *fiber = &machine->fibers[machine->started];
-    fiber->uc_stack.ss_sp = machine->stacks + machine->started * STACK_BYTES;
+    ucontext_t *fiber = &machine->block->fibers[machine->block->started];
+    fiber->uc_stack.ss_sp = machine->block->stacks[machine->block->started];
     fiber->uc_stack.ss_size = STACK_BYTES;
     fiber->uc_link = &machine->scheduler;
     makecontext(fiber, run_new_threads, 0);
@@ -98,29 +110,29 @@ static void count_traces(void)
         any = false;
         for (uint32_t first = 0; first < threads; first += machine->geometry.warp) {
             struct request request;
-            if (take_request(&machine->threads[first], &request)) {
-                model_request(machine->model, machine->block, &request);
+            if (take_request(&machine->block->threads[first], &request)) {
+                model_request(machine->model, machine->block->index, &request);
                 any = true;
             }
         }
     }
     for (uint32_t i = 0; i < threads; i++)
-        machine->threads[i].traced = machine->threads[i].consumed = 0;
+        machine->block->threads[i].traced = machine->block->threads[i].consumed = 0;
 }
 
 static uint32_t threads_in(enum thread_state state)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < machine->launch->threads; i++)
-        count += machine->threads[i].state == state;
+        count += machine->block->threads[i].state == state;
     return count;
 }
 
 static void resume_threads_in(enum thread_state state)
 {
     for (uint32_t i = 0; i < machine->launch->threads && !machine->fault; i++)
-        if (machine->threads[i].state == state) {
-            machine->current = &machine->threads[i];
+        if (machine->block->threads[i].state == state) {
+            machine->current = &machine->block->threads[i];
             swapcontext(&machine->scheduler, machine->current->context);
         }
 }
@@ -141,22 +153,20 @@ static void meet(struct thread *lanes)
     }
 }
 
+/* Until the block has ended, or waits for other blocks. */
 static void run_block(void)
 {
     const uint32_t threads = machine->launch->threads;
-    /* As on a GPU, shared memory starts out as rubbish. */
-    memset(machine->shared, 0xa5, machine->launch->shared_bytes);
-    for (machine->started = 0; machine->started < threads && !machine->fault;)
-        start_fiber();
-    if (machine->model)
-        model_count(machine->model, COUNTER_WARPS, threads / machine->geometry.warp);
     while (!machine->fault) {
         if (machine->model)
             count_traces();
-        if (threads_in(THREAD_DONE) == threads)
+        const enum thread_state state = machine->block->threads[0].state;
+        if (state > THREAD_AT_BARRIER && threads_in(state) == threads) {
+            machine->block->is_running = state != THREAD_DONE;
             return;
+        }
         for (uint32_t first = 0; first < threads; first += machine->geometry.warp)
-            meet(&machine->threads[first]);
+            meet(&machine->block->threads[first]);
         if (threads_in(THREAD_READY) > 0) {
             resume_threads_in(THREAD_READY);
         } else if (threads_in(THREAD_AT_BARRIER) == threads) {
@@ -171,14 +181,80 @@ static void run_block(void)
     }
 }
 
+static void start_block(struct block *block, uint32_t index)
+{
+    const uint32_t threads = machine->launch->threads;
+    machine->block = block;
+    block->index = index;
+    block->is_running = true;
+    /* As on a GPU, shared memory starts out as rubbish. */
+    memset(block->shared, 0xa5, machine->launch->shared_bytes);
+    for (block->started = 0; block->started < threads && !machine->fault;)
+        start_fiber();
+    if (machine->model)
+        model_count(machine->model, COUNTER_WARPS, threads / machine->geometry.warp);
+    run_block();
+}
+
+/* Lets the blocks go on if all of them have arrived. */
+static bool pass(enum thread_state barrier, struct block **blocks, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (blocks[i]->threads[0].state != barrier)
+            return false;
+    for (uint32_t i = 0; i < count; i++) {
+        machine->block = blocks[i];
+        resume_threads_in(barrier);
+        run_block();
+    }
+    return true;
+}
+
+/* Each block runs as far ahead of the next as it may, so that a missing barrier shows. */
+static void run_together(uint32_t first_index, uint32_t count)
+{
+    struct block **blocks = machine->residents;
+    const uint32_t cluster = machine_cluster_blocks();
+    for (uint32_t i = 0; i < count; i++)
+        blocks[i]->is_running = false;
+    for (uint32_t i = 0; i < count; i++)
+        start_block(blocks[i], first_index + i);
+    for (bool passed = true; passed && !machine->fault;) {
+        passed = pass(THREAD_AT_GRID_BARRIER, blocks, count);
+        for (uint32_t first = 0; first < count; first += cluster)
+            passed |= pass(THREAD_AT_CLUSTER_BARRIER, blocks + first, cluster);
+    }
+    for (uint32_t i = 0; i < count && !machine->fault; i++)
+        if (blocks[i]->is_running)
+            machine->fault = "only some blocks reached a barrier";
+}
+
+/* The units are few and small, so one block or one cluster always fits, up to the fixed limit. */
+bool machine_occupancy(struct session *session, const struct step *launch,
+                       struct occupancy *occupancy, struct error *error)
+{
+    (void)error;
+    const struct geometry *geometry = &session->geometry;
+    const uint64_t cluster = larger(launch->mode.cluster_blocks, 1);
+    const uint64_t per_unit = smaller(geometry->max_unit_threads / larger(launch->threads, 1),
+                                      geometry->shared_bytes / larger(launch->shared_bytes, 1));
+    const uint64_t blocks =
+        smaller(larger(larger(per_unit, 1) * geometry->units, cluster), MAX_RESIDENT_BLOCKS);
+    *occupancy = (struct occupancy){.resident_blocks = (uint32_t)(blocks - blocks % cluster)};
+    return true;
+}
+
 bool machine_launch(struct session *session, const struct step *launch, struct error *error)
 {
-    kernel_function *function = NULL;
-    if (!kernel_find(&session->geometry, launch, &function, error))
+    const uint32_t together = blocks_together(launch);
+    struct occupancy occupancy;
+    if (!machine_occupancy(session, launch, &occupancy, error) ||
+        !blocks_fit(launch, occupancy, error))
         return false;
+    if (!map_blocks(session, together))
+        return FAIL_NO_MEMORY(error);
     machine = session;
     machine->launch = launch;
-    machine->kernel = (emulated_kernel *)function;
     machine->fault = NULL;
     if (launch->blocks == 0 || launch->threads == 0 || launch->threads > MAX_BLOCK_THREADS ||
         launch->threads % machine->geometry.warp != 0 ||
@@ -187,8 +263,8 @@ bool machine_launch(struct session *session, const struct step *launch, struct e
     if (machine->model)
         model_begin_launch(machine->model, memory_address(machine, launch->memory.buffer[0], 1),
                            launch->persisting_bytes);
-    for (machine->block = 0; machine->block < launch->blocks && !machine->fault; machine->block++)
-        run_block();
+    for (uint32_t first = 0; first < launch->blocks && !machine->fault; first += together)
+        run_together(first, together);
     return !machine->fault || FAIL(error, EXIT_CANNOT_RUN, "%s failed on the emulator: %s",
                                    launch->name, machine->fault);
 }

@@ -5,11 +5,12 @@
 
 #include "backend/emulator/devices.h"
 #include "backend/emulator/machine.h"
+#include "backend/lookup.h"
 
 static bool emulator_open(struct device *device, struct session **session, struct error *error)
 {
     *session = calloc(1, sizeof **session);
-    if (!*session || !machine_create_stacks(*session))
+    if (!*session)
         return FAIL_NO_MEMORY(error);
     device->geometry.free_bytes = device->geometry.memory_bytes;
     (*session)->geometry = device->geometry;
@@ -21,7 +22,7 @@ static void emulator_close(struct session *session)
     if (!session)
         return;
     memory_release_all(session);
-    machine_destroy_stacks(session);
+    machine_release_blocks(session);
     free(session);
 }
 
@@ -35,21 +36,28 @@ static bool emulator_pair(struct session *session, struct session *peer, bool *d
     return true;
 }
 
-/* One step after another is an order that the queues allow. */
-static bool emulator_run(struct session *session, struct sequence sequence, const char *range,
-                         struct error *error)
+static bool run_steps(struct session *session, const struct step *steps, size_t count,
+                      struct error *error)
 {
-    (void)range;
     bool ran = true;
-    for (const struct step *step = sequence.steps; ran && step < sequence.steps + sequence.count;
-         step++) {
-        if (session->model && step == observed_step(sequence))
-            model_reset_counts(session->model);
+    for (const struct step *step = steps; ran && step < steps + count; step++)
         ran = step->kind == STEP_KERNEL
                   ? machine_launch(session, step, error)
                   : memory_copy(step->memory.buffer[COPY_TO], step->memory.buffer[COPY_FROM],
                                 step->copy_bytes, error);
-    }
+    return ran;
+}
+
+/* One step after another is an order that the queues, a graph and dependent launches allow. */
+static bool emulator_run(struct session *session, struct sequence sequence, const char *range,
+                         struct error *error)
+{
+    (void)range;
+    bool ran = run_steps(session, sequence.steps, sequence.count - sequence.observed, error);
+    if (session->model)
+        model_reset_counts(session->model);
+    for (uint32_t round = 0; ran && round < sequence_rounds(sequence); round++)
+        ran = run_steps(session, observed_step(sequence), sequence.observed, error);
     return ran;
 }
 
@@ -94,6 +102,8 @@ const struct backend gpugauge_backend = {
     .release = memory_release,
     .read = memory_read,
     .write = memory_write,
+    .bind = kernel_bind,
+    .occupancy = machine_occupancy,
     .run = emulator_run,
     .count = emulator_count,
     .count_range = emulator_count_range,

@@ -2,10 +2,11 @@
 #include "kernel/emulator/primitives.h"
 
 #include "backend/emulator/machine.h"
+#include "backend/lookup.h"
 
 uint32_t thread_index(void)
 {
-    return (uint32_t)(machine->current - machine->threads);
+    return (uint32_t)(machine->current - machine->block->threads);
 }
 
 uint32_t block_threads(void)
@@ -15,7 +16,7 @@ uint32_t block_threads(void)
 
 uint32_t block_index(void)
 {
-    return machine->block;
+    return machine->block->index;
 }
 
 uint32_t block_count(void)
@@ -46,8 +47,16 @@ static uint64_t checked_address(const void *pointer, size_t width)
     return address;
 }
 
+/* Launches never overlap here, so an access that would race on a GPU is refused. */
+static void check_turn(bool is_read_only)
+{
+    if (machine->current->is_early && !is_read_only)
+        machine_fault("a dependent launch uses global memory before wait_for_previous()");
+}
+
 static void touch_global(uint32_t site, const void *pointer, enum access_kind kind, size_t width)
 {
+    check_turn(false);
     const uint64_t address = checked_address(pointer, width);
     if (machine->model)
         trace(site, address, kind, width);
@@ -71,6 +80,8 @@ static uint64_t begin_load(const void *pointer, size_t width, enum load_policy p
 {
     if (!(machine->geometry.policies & POLICY_BIT(policy)))
         machine_fault("the device lacks the load policy");
+    check_turn(policy == LOAD_NC || policy == LOAD_NO_ALLOCATE || policy == LOAD_NO_ALLOCATE_256 ||
+               policy == LOAD_PROTECT_L1);
     return checked_address(pointer, width);
 }
 
@@ -130,14 +141,20 @@ void atomic_add_at(uint32_t site, uint32_t *address, uint32_t value)
     *address += value;
 }
 
-static unsigned char *touch_shared(uint32_t site, uint32_t offset, enum access_kind kind,
-                                   uint32_t width)
+static unsigned char *shared_of(struct block *block, uint32_t offset, uint32_t width)
 {
     if ((uint64_t)offset + width > machine->launch->shared_bytes || offset % width != 0)
         machine_fault("a shared access is out of bounds or misaligned");
+    return &block->shared[offset];
+}
+
+static unsigned char *touch_shared(uint32_t site, uint32_t offset, enum access_kind kind,
+                                   uint32_t width)
+{
+    unsigned char *place = shared_of(machine->block, offset, width);
     if (machine->model)
         trace(site, offset, kind, width);
-    return &machine->shared[offset];
+    return place;
 }
 
 /* As on a GPU, the lowest byte of a word comes first, whatever the host's order. */
@@ -265,6 +282,39 @@ uint32_t warp_uniform(uint32_t value)
 void barrier(void)
 {
     machine_yield(THREAD_AT_BARRIER);
+}
+
+void grid_barrier(const uint32_t *word)
+{
+    check_turn(false);
+    checked_address(word, sizeof *word);
+    if (!machine->launch->mode.is_cooperative || *word != 0)
+        machine_fault("a grid barrier needs a cooperative launch, and a word that is 0");
+    machine_yield(THREAD_AT_GRID_BARRIER);
+}
+
+void cluster_barrier(void)
+{
+    machine_yield(THREAD_AT_CLUSTER_BARRIER);
+}
+
+uint32_t cluster_rank(void)
+{
+    return block_index() % machine_cluster_blocks();
+}
+
+/* The model has no counter for this. */
+struct vector neighbour_load(uint32_t rank, uint32_t offset, uint32_t width)
+{
+    const uint32_t first = (block_index() - cluster_rank()) % blocks_together(machine->launch);
+    if (rank >= machine_cluster_blocks() || !machine->residents[first + rank]->is_running)
+        machine_fault("a neighbour is outside the cluster, has not started or has ended");
+    return read_shared(shared_of(machine->residents[first + rank], offset, width), width);
+}
+
+void wait_for_previous(void)
+{
+    machine->current->is_early = false;
 }
 
 /* No time passes here. */

@@ -55,32 +55,34 @@ void gpu_close(struct session *session)
     free(session);
 }
 
-bool gpu_kernel(const struct session *session, const struct step *step, const void **kernel,
-                struct error *error)
+bool gpu_occupancy(struct session *session, const struct step *step, struct occupancy *occupancy,
+                   struct error *error)
 {
-    kernel_function *function = NULL;
-    const bool found = kernel_find(&session->device.geometry, step, &function, error);
-    *kernel = __extension__(const void *) function;
-    return found;
+    struct error later;
+    if (!gpu_select(session, error))
+        return false;
+    const bool known = vendor_before_launch(session, step, error) &&
+                       vendor_occupancy(session, step, occupancy, error);
+    return vendor_after_launch(session, step, known ? error : &later) && known;
 }
 
-static bool enqueue_kernel(struct session *session, const struct step *step, struct error *error)
+static gpu_status launch(const struct step *step, gpu_stream stream)
 {
-    const void *kernel = NULL;
     void *arguments[] = {(void *)&step->memory, (void *)step->args};
     const dim3 grid = {step->blocks, 1, 1};
     const dim3 block = {step->threads, 1, 1};
-    return gpu_kernel(session, step, &kernel, error) &&
-           gpu_check(session,
-                     GPU(LaunchKernel)(kernel, grid, block, arguments, step->shared_bytes,
-                                       session->queues[step->queue]),
-                     step->name, error);
+    if (step->mode.is_dependent || step->mode.cluster_blocks > 0)
+        return vendor_launch(step, arguments, stream);
+    if (step->mode.is_cooperative)
+        return GPU(LaunchCooperativeKernel)(gpu_kernel(step), grid, block, arguments,
+                                            step->shared_bytes, stream);
+    return GPU(LaunchKernel)(gpu_kernel(step), grid, block, arguments, step->shared_bytes, stream);
 }
 
 bool gpu_enqueue(struct session *session, const struct step *step, struct error *error)
 {
     if (step->kind == STEP_KERNEL)
-        return enqueue_kernel(session, step, error);
+        return gpu_check(session, launch(step, session->queues[step->queue]), step->name, error);
     return gpu_check(session,
                      GPU(MemcpyAsync)(step->memory.buffer[COPY_TO], step->memory.buffer[COPY_FROM],
                                       (size_t)step->copy_bytes, GPU(MemcpyDefault),
@@ -88,16 +90,50 @@ bool gpu_enqueue(struct session *session, const struct step *step, struct error 
                      "a copy", error);
 }
 
+static bool enqueue_rounds(struct session *session, struct sequence sequence, struct error *error)
+{
+    bool queued = true;
+    for (uint32_t round = 0; queued && round < sequence_rounds(sequence); round++)
+        for (size_t i = 0; queued && i < sequence.observed; i++)
+            queued = gpu_enqueue(session, &observed_step(sequence)[i], error);
+    return queued;
+}
+
+static bool build_graph(struct session *session, struct sequence sequence, struct error *error)
+{
+    gpu_stream queue = session->queues[MAIN_QUEUE];
+    if (!GPU_CALL(session, GPU(StreamBeginCapture)(queue, GPU(StreamCaptureModeThreadLocal)),
+                  error))
+        return false;
+    struct error later;
+    GPU(Graph_t) captured = NULL;
+    bool built = enqueue_rounds(session, sequence, error);
+    built &= GPU_CALL(session, GPU(StreamEndCapture)(queue, &captured), built ? error : &later);
+    /* Without the upload, the first launch would do it, within the time. */
+    built =
+        built &&
+        GPU_CALL(session, GPU(GraphInstantiateWithFlags)(&session->graph, captured, 0), error) &&
+        GPU_CALL(session, GPU_UPLOAD_GRAPH(session->graph, queue), error);
+    if (captured)
+        built &= GPU_CALL(session, GPU(GraphDestroy)(captured), built ? error : &later);
+    return built;
+}
+
+static bool make_ready(struct session *session, const struct step *step, struct error *error)
+{
+    struct occupancy occupancy;
+    return vendor_before_launch(session, step, error) &&
+           (blocks_together(step) == 1 || (vendor_occupancy(session, step, &occupancy, error) &&
+                                           blocks_fit(step, occupancy, error)));
+}
+
 bool gpu_begin(struct session *session, struct sequence sequence, struct error *error)
 {
     const struct step *observed = observed_step(sequence);
     bool queued = gpu_select(session, error);
-    for (const struct step *step = observed; step < observed + sequence.observed; step++) {
-        const void *kernel = NULL;
-        if (step->kind == STEP_KERNEL)
-            queued = queued && gpu_kernel(session, step, &kernel, error) &&
-                     vendor_before_launch(session, step, kernel, error);
-    }
+    for (const struct step *step = observed; queued && step < observed + sequence.observed; step++)
+        queued = step->kind != STEP_KERNEL || make_ready(session, step, error);
+    queued = queued && (!sequence.manner.in_graph || build_graph(session, sequence, error));
     for (const struct step *step = sequence.steps; queued && step < observed; step++)
         queued = gpu_enqueue(session, step, error);
     return queued;
@@ -137,11 +173,12 @@ bool gpu_uses_both_queues(struct sequence sequence)
 
 bool gpu_enqueue_observed(struct session *session, struct sequence sequence, struct error *error)
 {
+    if (session->graph)
+        return GPU_CALL(session, GPU(GraphLaunch)(session->graph, session->queues[MAIN_QUEUE]),
+                        error);
     const bool forks = gpu_uses_both_queues(sequence);
-    bool queued = !forks || fork_queues(session, error);
-    for (size_t i = 0; queued && i < sequence.observed; i++)
-        queued = gpu_enqueue(session, &observed_step(sequence)[i], error);
-    return queued && (!forks || join_queues(session, error));
+    return (!forks || fork_queues(session, error)) && enqueue_rounds(session, sequence, error) &&
+           (!forks || join_queues(session, error));
 }
 
 bool gpu_finish(struct session *session, struct sequence sequence, bool queued, struct error *error)
@@ -155,6 +192,9 @@ bool gpu_finish(struct session *session, struct sequence sequence, bool queued, 
                          ran ? error : &later);
     for (size_t i = 0; i < sequence.observed; i++)
         ran &= vendor_after_launch(session, &observed[i], ran ? error : &later);
+    if (session->graph)
+        ran &= GPU_CALL(session, GPU(GraphExecDestroy)(session->graph), ran ? error : &later);
+    session->graph = NULL;
     return ran;
 }
 

@@ -11,8 +11,9 @@ struct session {
     struct device device;
     gpu_stream queues[QUEUE_COUNT], side_stream;
     gpu_event start, stop, ping;
-    gpu_event handover;                   /* makes the second queue wait for the main one */
-    gpu_event ends[QUEUE_COUNT];          /* of observed steps that use both queues */
+    gpu_event handover;          /* makes the second queue wait for the main one */
+    gpu_event ends[QUEUE_COUNT]; /* of observed steps that use both queues */
+    GPU(GraphExec_t) graph;      /* of the observed steps, from gpu_begin to gpu_finish; or NULL */
     struct clock_reading *clock_readings; /* on the device: before and after a launch */
     double steady_clock_hz;
     struct vendor_session vendor;
@@ -25,9 +26,14 @@ C_LINKAGE bool vendor_failure(const struct session *session, gpu_status status, 
                               struct error *error);
 /* Readies the device for an observed launch; vendor_after_launch undoes that. */
 C_LINKAGE bool vendor_before_launch(struct session *session, const struct step *launch,
-                                    const void *kernel, struct error *error);
+                                    struct error *error);
 C_LINKAGE bool vendor_after_launch(struct session *session, const struct step *launch,
                                    struct error *error);
+/* Of a launch that the device is ready for. */
+C_LINKAGE bool vendor_occupancy(struct session *session, const struct step *launch,
+                                struct occupancy *occupancy, struct error *error);
+/* Queues a launch that is dependent or has clusters. */
+C_LINKAGE gpu_status vendor_launch(const struct step *launch, void **arguments, gpu_stream stream);
 
 #define GPU_CALL(session, call, error) gpu_check((session), (call), #call, (error))
 
@@ -56,9 +62,14 @@ C_LINKAGE bool gpu_read(struct session *session, void *host, const void *buffer,
 C_LINKAGE bool gpu_write(struct session *session, void *buffer, const void *host, size_t bytes,
                          struct error *error);
 
-/* The runtime's handle for a step's kernel. */
-C_LINKAGE bool gpu_kernel(const struct session *session, const struct step *step,
-                          const void **kernel, struct error *error);
+/* The runtime's handle for a bound step's kernel. */
+static inline const void *gpu_kernel(const struct step *step)
+{
+    return __extension__(const void *) step->kernel->function;
+}
+
+C_LINKAGE bool gpu_occupancy(struct session *session, const struct step *step,
+                             struct occupancy *occupancy, struct error *error);
 /* Queues a step without waiting for it. */
 C_LINKAGE bool gpu_enqueue(struct session *session, const struct step *step, struct error *error);
 /* The event happens once the queue has done all that it holds now. */
@@ -67,7 +78,7 @@ C_LINKAGE bool gpu_record(struct session *session, gpu_event event, enum queue q
 /* Queues the steps before the observed ones, and readies the device for those. */
 C_LINKAGE bool gpu_begin(struct session *session, struct sequence sequence, struct error *error);
 C_LINKAGE bool gpu_uses_both_queues(struct sequence sequence);
-/* Queues the observed steps. What follows on the main queue waits for all of them. */
+/* Queues all rounds of the observed steps. What follows on the main queue waits for all of them. */
 C_LINKAGE bool gpu_enqueue_observed(struct session *session, struct sequence sequence,
                                     struct error *error);
 /* Waits for a sequence and cleans up after it, also when `queued` says that it failed. */
@@ -76,7 +87,7 @@ C_LINKAGE bool gpu_finish(struct session *session, struct sequence sequence, boo
 C_LINKAGE bool gpu_run(struct session *session, struct sequence sequence, const char *range,
                        struct error *error);
 
-/* The clock probe that writes clock_readings[slot]. */
+/* The bound clock probe that writes clock_readings[slot]. */
 C_LINKAGE struct step gpu_clock_probe(const struct session *session, size_t slot, uint64_t cycles);
 C_LINKAGE bool gpu_time(struct session *session, struct sequence sequence, struct timing *timing,
                         struct error *error);

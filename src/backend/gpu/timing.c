@@ -3,11 +3,15 @@
 
 #include <string.h>
 
+#include "base/arithmetic.h"
 #include "base/clock.h"
 #include "base/text.h"
 
-/* The first probe must outlast the host's queueing of two events and a launch. */
-enum { PROBE_CYCLES = 360000 };
+/* The first probe must outlast the host's queueing of two events and the first round, and of each
+ * further step. The device's time then holds no wait for the host. */
+enum { PROBE_CYCLES = 360000, CYCLES_TO_QUEUE_A_STEP = 20000 };
+/* A stream that holds about so many makes the host wait. */
+enum { MOST_QUEUED_STEPS = 1000 };
 
 /* A GPU that is ours answers a ping in a few microseconds; a context switch takes longer. */
 #define LONGEST_OWN_PING 50e-6
@@ -29,6 +33,7 @@ struct step gpu_clock_probe(const struct session *session, size_t slot, uint64_t
     struct step launch;
     memset(&launch, 0, sizeof launch);
     TEXT_SET(launch.name, "support_clock_probe");
+    launch.kernel = kernel_named(launch.name);
     launch.blocks = 1;
     launch.threads = 1;
     memcpy(launch.args, &args, sizeof args);
@@ -165,7 +170,15 @@ static bool read_times(struct session *session, struct sequence sequence, struct
 bool gpu_time(struct session *session, struct sequence sequence, struct timing *timing,
               struct error *error)
 {
-    const struct step before = gpu_clock_probe(session, 0, PROBE_CYCLES);
+    const uint64_t further_steps =
+        is_timed_by_host(sequence) ? 0
+                                   : (uint64_t)(sequence_rounds(sequence) - 1) * sequence.observed;
+    if (further_steps + sequence.observed > MOST_QUEUED_STEPS && !sequence.manner.in_graph)
+        return FAIL(error, EXIT_CANNOT_RUN,
+                    "the GPU can time up to %d launches in a stream; try fewer", MOST_QUEUED_STEPS);
+    const struct step before = gpu_clock_probe(
+        session, 0,
+        PROBE_CYCLES + smaller(further_steps, MOST_QUEUED_STEPS) * CYCLES_TO_QUEUE_A_STEP);
     const struct step after = gpu_clock_probe(session, 1, PROBE_CYCLES);
     bool in_time = false;
     memset(timing, 0, sizeof *timing);

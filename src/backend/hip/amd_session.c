@@ -12,10 +12,8 @@ enum { CALIBRATION_CYCLES = 60000000, CALIBRATION_ROUNDS = 3 };
 
 #define SECONDS_FOR_LOAD_TO_FADE 1.0
 
-bool vendor_before_launch(struct session *session, const struct step *launch, const void *kernel,
-                          struct error *error)
+bool vendor_before_launch(struct session *session, const struct step *launch, struct error *error)
 {
-    (void)kernel;
     return vendor_after_launch(session, launch, error);
 }
 

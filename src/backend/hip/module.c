@@ -16,6 +16,33 @@ bool vendor_after_launch(struct session *session, const struct step *launch, str
            FAIL(error, EXIT_CANNOT_RUN, "HIP has no persisting access window");
 }
 
+bool vendor_occupancy(struct session *session, const struct step *launch,
+                      struct occupancy *occupancy, struct error *error)
+{
+    hipFuncAttributes code;
+    int blocks = 0;
+    int units = 0; /* as the runtime counts them, which on RDNA is in pairs */
+    if (!GPU_CALL(session, hipFuncGetAttributes(&code, gpu_kernel(launch)), error) ||
+        !GPU_CALL(session,
+                  hipOccupancyMaxActiveBlocksPerMultiprocessor(
+                      &blocks, gpu_kernel(launch), (int)launch->threads, launch->shared_bytes),
+                  error) ||
+        !GPU_CALL(session,
+                  hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount,
+                                        (int)session->device.index),
+                  error))
+        return false;
+    occupancy->registers = (uint32_t)code.numRegs;
+    occupancy->resident_blocks = (uint32_t)(blocks * units);
+    return true;
+}
+
+hipError_t vendor_launch(const struct step *launch, void **arguments, hipStream_t stream)
+{
+    (void)launch, (void)arguments, (void)stream;
+    return hipErrorNotSupported;
+}
+
 /* Profilers tell the variants apart by the names of their kernels. */
 void vendor_mark_range(const char *name)
 {
@@ -42,7 +69,14 @@ static bool describe(int index, struct device *device, struct error *error)
     geometry->l2_bytes = (uint64_t)properties.l2CacheSize;
     geometry->memory_bytes = properties.totalGlobalMem;
     geometry->clock_hz = properties.clockRate * 1e3;
-    return platform_describe(&properties, device, error);
+    if (!platform_describe(&properties, device, error))
+        return false;
+    geometry->features &= ~(uint32_t)HOPPER_LAUNCHES;
+    if (!properties.cooperativeLaunch)
+        geometry->features &= ~(uint32_t)COOPERATIVE_LAUNCHES;
+    if (HIP_VERSION < HIP_7_1)
+        geometry->features &= ~FEATURE_BIT(FEATURE_COOPERATIVE_GRAPH);
+    return true;
 }
 
 static bool hip_list(struct device devices[MAX_DEVICES], size_t *count, struct error *error)
@@ -73,6 +107,8 @@ const struct backend gpugauge_backend = {
     .release = gpu_release,
     .read = gpu_read,
     .write = gpu_write,
+    .bind = kernel_bind,
+    .occupancy = gpu_occupancy,
     .run = gpu_run,
     .time = platform_time,
     .read_throttle = platform_read_throttle,

@@ -16,15 +16,14 @@ bool vendor_failure(const struct session *session, hipError_t status, const char
                 hipGetErrorString(status));
 }
 
-bool vendor_before_launch(struct session *session, const struct step *launch, const void *kernel,
-                          struct error *error)
+bool vendor_before_launch(struct session *session, const struct step *launch, struct error *error)
 {
     /* The share of L1's array that is shared memory, in percent; -1 leaves it to the driver. */
     const int carve_out = launch->shared_bytes > 0 ? -1 : 0;
-    return GPU_CALL(
-        session,
-        hipFuncSetAttribute(kernel, hipFuncAttributePreferredSharedMemoryCarveout, carve_out),
-        error);
+    return GPU_CALL(session,
+                    hipFuncSetAttribute(gpu_kernel(launch),
+                                        hipFuncAttributePreferredSharedMemoryCarveout, carve_out),
+                    error);
 }
 
 bool platform_count_devices(int *count, struct error *error)
@@ -60,10 +59,8 @@ bool platform_open(struct device *device, struct session **opened, struct error 
     (*opened)->vendor.mps = mps_find(device, TRISTATE_UNKNOWN);
 
     const struct step probe = gpu_clock_probe(*opened, 0, 0);
-    const void *kernel = NULL;
     hipFuncAttributes code;
-    if (!gpu_kernel(*opened, &probe, &kernel, error) ||
-        !GPU_CALL(*opened, hipFuncGetAttributes(&code, kernel), error))
+    if (!GPU_CALL(*opened, hipFuncGetAttributes(&code, gpu_kernel(&probe)), error))
         return false;
     device->geometry.policies &= nvidia_policies((uint32_t)code.ptxVersion);
     device->geometry.features &= loaded_features(code.ptxVersion, code.maxThreadsPerBlock);

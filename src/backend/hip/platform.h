@@ -26,6 +26,8 @@ C_LINKAGE size_t platform_find_lost(const struct device *listed, size_t count,
 /* From this version on, the runtime reports the rate of the steady clock, and its first call no
  * longer aborts the process if a visible GPU lacks kernels. */
 #define HIP_5_4 50400000
+/* This version is known to put a cooperative launch into a graph. HIP 5 runs it at once instead. */
+#define HIP_7_1 70100000
 
 /* Tests build the module with targets of their own. */
 #ifndef BUILT_TARGETS

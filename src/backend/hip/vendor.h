@@ -18,6 +18,7 @@ typedef hipEvent_t gpu_event;
 #include "backend/cuda/mps.h"
 
 #define GPU_EVENT_FLAGS hipEventDefault
+#define GPU_UPLOAD_GRAPH(graph, stream) hipCUDAErrorTohipError(cudaGraphUpload(graph, stream))
 
 struct vendor_session {
     void *nvml_device;
@@ -35,6 +36,9 @@ struct vendor_session {
 #else
 #define GPU_EVENT_FLAGS hipEventDefault
 #endif
+
+/* HIP 5.2 lacks the call. */
+#define GPU_UPLOAD_GRAPH(graph, stream) hipSuccess
 
 /* Processes run side by side, so a ping would find none, and its fence would spoil the caches. */
 #define GPU_WITHOUT_PINGS

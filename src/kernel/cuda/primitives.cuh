@@ -30,6 +30,12 @@ DEVICE uint32_t warp_width(void)
 #define SINCE_SM80(statement) __trap()
 #endif
 
+#if __CUDA_ARCH__ >= 900
+#define SINCE_SM90(statement, otherwise) statement
+#else
+#define SINCE_SM90(statement, otherwise) otherwise
+#endif
+
 /* LOAD(before, qualifiers, after) is one load of some width. */
 #define LOAD_WITH_POLICY(policy, LOAD)                                                             \
     switch (policy) {                                                                              \
@@ -216,6 +222,48 @@ DEVICE void shared_store(uint32_t offset, uint32_t width, struct vector value)
 DEVICE void shared_atomic_add(uint32_t offset, uint32_t value)
 {
     asm volatile("red.shared.add.u32 [%0], %1;" ::"r"(shared_address(offset)), "r"(value));
+}
+
+DEVICE void cluster_barrier(void)
+{
+    SINCE_SM90(asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory"), TRAP());
+}
+
+DEVICE uint32_t cluster_rank(void)
+{
+    uint32_t rank = 0;
+    SINCE_SM90(asm("mov.u32 %0, %%cluster_ctarank;" : "=r"(rank)), TRAP());
+    return rank;
+}
+
+DEVICE struct vector neighbour_load(uint32_t rank, uint32_t offset, uint32_t width)
+{
+    struct vector value = {0, 0, 0, 0};
+#if __CUDA_ARCH__ >= 900
+    uint32_t address = shared_address(offset);
+    asm("mapa.shared::cluster.u32 %0, %0, %1;" : "+r"(address) : "r"(rank));
+    if (width == 4)
+        asm volatile("ld.volatile.shared::cluster.u32 %0, [%1];" : "=r"(value.x) : "r"(address));
+    else
+        asm volatile("ld.volatile.shared::cluster.v4.u32 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(value.x), "=r"(value.y), "=r"(value.z), "=r"(value.w)
+                     : "r"(address));
+#else
+    (void)rank, (void)offset, (void)width;
+    __trap();
+#endif
+    return value;
+}
+
+/* Code for older GPUs is never launched as dependent, and so has nothing to wait for. */
+DEVICE void wait_for_previous(void)
+{
+    SINCE_SM90(asm volatile("griddepcontrol.wait;" ::: "memory"), (void)0);
+}
+
+DEVICE void let_next_start(void)
+{
+    SINCE_SM90(asm volatile("griddepcontrol.launch_dependents;"), (void)0);
 }
 
 DEVICE uint32_t constant_load(const uint32_t *table, uint32_t index, uint32_t offset, bool uniform)

@@ -78,6 +78,12 @@ uint32_t warp_shuffle(uint32_t value, uint32_t lane);
 uint32_t warp_uniform(uint32_t value);
 
 void barrier(void);
+void grid_barrier(const uint32_t *word);
+void cluster_barrier(void);
+uint32_t cluster_rank(void);
+struct vector neighbour_load(uint32_t rank, uint32_t offset, uint32_t width);
+void wait_for_previous(void);
+#define let_next_start() (void)0
 uint32_t cycles_after(uint32_t value);
 uint32_t cycles_between(uint32_t start, uint32_t end);
 uint64_t steady_ticks(void);

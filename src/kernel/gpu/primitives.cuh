@@ -56,4 +56,27 @@ DEVICE void barrier(void)
     __syncthreads();
 }
 
+/* For AMD, a volatile load would be a flat one. */
+#ifdef __HIP__
+#define POLL(word) __hip_atomic_load(word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT)
+#else
+#define POLL(word) (*(volatile uint32_t *)(word))
+#endif
+
+/* The blocks' shares add up to the top bit, so the last to arrive flips it and clears the rest.
+ * The vendors' cooperative groups would make every file slow to compile. */
+DEVICE void grid_barrier(uint32_t *word)
+{
+    const uint32_t top = UINT32_C(1) << 31;
+    barrier();
+    if (thread_index() == 0) {
+        __threadfence();
+        const uint32_t found = atomicAdd(word, block_index() == 0 ? top - block_count() + 1 : 1);
+        while (((found ^ POLL(word)) & top) == 0)
+            continue;
+        __threadfence();
+    }
+    barrier();
+}
+
 #endif

@@ -208,6 +208,13 @@ DEVICE void shared_atomic_add(uint32_t offset, uint32_t value)
     atomicAdd((uint32_t *)((char *)shared_memory + offset), value);
 }
 
+/* There are no clusters, and no launch starts before the one ahead has ended. */
+#define cluster_barrier() TRAP()
+#define cluster_rank() (TRAP(), 0U)
+#define neighbour_load(rank, offset, width) (TRAP(), shared_load((rank) + (offset), width))
+#define wait_for_previous() (void)0
+#define let_next_start() (void)0
+
 /* An address in scalar registers makes a scalar load. If the compiler knew the address, it would
  * merge the loads of several rounds of a loop, and work out each one's address anew. */
 DEVICE uint32_t constant_load(const uint32_t *table, uint32_t index, uint32_t offset, bool uniform)

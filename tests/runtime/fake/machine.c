@@ -7,6 +7,7 @@
 
 #include "base/arithmetic.h"
 #include "base/clock.h"
+#include "base/text.h"
 #include "kernel/registry.h"
 
 enum { ON_HOST = -1, NOWHERE = -2 };
@@ -16,6 +17,12 @@ struct fake_mark {
     double time;
     int device;
     bool had_work;
+    struct fake_graph *capture;
+};
+
+struct fake_graph {
+    double seconds;
+    bool is_uploaded;
 };
 
 struct allocation {
@@ -66,6 +73,20 @@ static gpu_status answer(gpu_status status)
     if (status != fakeSuccess && status != fakeErrorNotReady)
         fake.last_error = status;
     return status;
+}
+
+static void note(const char *call)
+{
+    TEXT_APPEND(fake.calls, "%s ", call);
+}
+
+static struct fake_graph *create_graph(double seconds)
+{
+    struct fake_graph *graph = calloc(1, sizeof *graph);
+    ck_assert(graph);
+    graph->seconds = seconds;
+    fake.graphs++;
+    return graph;
 }
 
 static struct allocation *allocation_at(const void *address)
@@ -170,6 +191,7 @@ gpu_status fakeStreamCreateWithFlags(gpu_stream *stream, unsigned flags)
 
 gpu_status fakeStreamSynchronize(gpu_stream stream)
 {
+    ck_assert(!stream->capture);
     fake.now = fmax(fake.now, stream->time);
     return answer(stream->device == NOWHERE ? fakeErrorInvalidResourceHandle : fakeSuccess);
 }
@@ -190,6 +212,9 @@ gpu_status fakeEventRecord(gpu_event event, gpu_stream stream)
     if (stream->device != current || event->device != current)
         return answer(fakeErrorInvalidResourceHandle);
     event->time = stream->time = end_of(fmax(fake.now, stream->time), 0, fake.gpus[current].turns);
+    if (sessions[current] &&
+        (event == sessions[current]->start || event == sessions[current]->stop))
+        note(event == sessions[current]->start ? "start" : "stop");
     fake.pings += !stream->had_work;
     return answer(fakeSuccess);
 }
@@ -257,8 +282,7 @@ gpu_status fakeMemcpyAsync(void *to, const void *from, size_t bytes, int kind, g
     return answer(fakeSuccess);
 }
 
-gpu_status fakeLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
-                            size_t shared_bytes, gpu_stream stream)
+static gpu_status launch_as(const char *way, bool is_valid, void **arguments, gpu_stream stream)
 {
     const struct memory *memory = arguments[0];
     const struct clock_probe_args *args = arguments[1];
@@ -266,9 +290,14 @@ gpu_status fakeLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **ar
     struct clock_reading *reading = memory->buffer[0];
     if (stream->device != current || (reading && device_of(reading) != current))
         return answer(fakeErrorInvalidResourceHandle);
-    if (!kernel || grid.x * block.x != 1 || shared_bytes > 0)
+    if (!is_valid)
         return answer(fakeErrorInvalidValue);
     const double seconds = (double)args->cycles / gpu->clock_hz;
+    note(reading ? "probe" : way);
+    if (stream->capture) {
+        stream->capture->seconds += seconds;
+        return answer(fakeSuccess);
+    }
     if (reading)
         *reading = (struct clock_reading){args->cycles, (uint64_t)llround(seconds * 1e9)};
     else
@@ -279,7 +308,86 @@ gpu_status fakeLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **ar
         fake.now = stream->time;
     return answer(fakeSuccess);
 }
+
+gpu_status fakeLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                            size_t shared_bytes, gpu_stream stream)
+{
+    return launch_as("plain", kernel && grid.x * block.x == 1 && shared_bytes == 0, arguments,
+                     stream);
+}
+
+gpu_status fakeLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                       size_t shared_bytes, gpu_stream stream)
+{
+    ck_assert_msg(grid.x <= FAKE_RESIDENT_BLOCKS, "the grid would hang");
+    return launch_as("cooperative", kernel && block.x == 1 && shared_bytes == 0, arguments, stream);
+}
+
+gpu_status fakeStreamBeginCapture(gpu_stream stream, int mode)
+{
+    note("capture");
+    stream->capture = create_graph(0);
+    return answer(mode == fakeStreamCaptureModeThreadLocal ? fakeSuccess : fakeErrorInvalidValue);
+}
+
+gpu_status fakeStreamEndCapture(gpu_stream stream, fakeGraph_t *graph)
+{
+    note("captured");
+    *graph = stream->capture;
+    stream->capture = NULL;
+    return answer(fakeSuccess);
+}
+
+gpu_status fakeGraphInstantiateWithFlags(fakeGraphExec_t *launchable, fakeGraph_t graph,
+                                         unsigned flags)
+{
+    *launchable = create_graph(graph->seconds);
+    fake.now += GRAPH_SECONDS;
+    return answer(flags == 0 ? fakeSuccess : fakeErrorInvalidValue);
+}
+
+gpu_status fakeGraphUpload(fakeGraphExec_t graph, gpu_stream stream)
+{
+    stream->time = fmax(fake.now, stream->time) + (graph->is_uploaded ? 0 : GRAPH_SECONDS);
+    graph->is_uploaded = true;
+    return answer(fakeSuccess);
+}
+
+gpu_status fakeGraphLaunch(fakeGraphExec_t graph, gpu_stream stream)
+{
+    note("graph");
+    const gpu_status status = fakeGraphUpload(graph, stream);
+    stream->time += graph->seconds;
+    return status;
+}
+
+gpu_status fakeGraphDestroy(fakeGraph_t graph)
+{
+    free(graph);
+    fake.graphs--;
+    return answer(fakeSuccess);
+}
+
+gpu_status fakeGraphExecDestroy(fakeGraphExec_t graph)
+{
+    return fakeGraphDestroy(graph);
+}
 /* NOLINTEND(readability-identifier-naming) */
+
+gpu_status vendor_launch(const struct step *launch, void **arguments, gpu_stream stream)
+{
+    return launch_as(launch->mode.is_dependent ? "dependent" : "clusters", true, arguments, stream);
+}
+
+bool vendor_occupancy(struct session *session, const struct step *launch,
+                      struct occupancy *occupancy, struct error *error)
+{
+    (void)launch;
+    (void)error;
+    ck_assert_int_gt(session->vendor.prepared_launches, 0);
+    *occupancy = (struct occupancy){.resident_blocks = FAKE_RESIDENT_BLOCKS};
+    return true;
+}
 
 void vendor_mark_range(const char *name)
 {
@@ -294,11 +402,9 @@ bool vendor_failure(const struct session *session, gpu_status status, const char
     return FAIL(error, EXIT_CANNOT_RUN, "%s failed with status %d", call, (int)status);
 }
 
-bool vendor_before_launch(struct session *session, const struct step *launch, const void *kernel,
-                          struct error *error)
+bool vendor_before_launch(struct session *session, const struct step *launch, struct error *error)
 {
     (void)launch;
-    (void)kernel;
     (void)error;
     session->vendor.prepared_launches++;
     return true;
@@ -327,6 +433,7 @@ void fake_begin(void)
 void fake_end(void)
 {
     ck_assert_int_eq(fake.last_error, fakeSuccess);
+    ck_assert_int_eq(fake.graphs, 0);
     for (size_t i = 0; i < FAKE_DEVICES; i++) {
         ck_assert(!sessions[i] || sessions[i]->vendor.prepared_launches == 0);
         gpu_close(sessions[i]);
@@ -340,6 +447,7 @@ void fake_end(void)
 struct step spin_step(uint64_t cycles)
 {
     return (struct step){.name = "spin",
+                         .kernel = kernel_named("spin"),
                          .blocks = 1,
                          .threads = 1,
                          .args = {cycles},

@@ -5,10 +5,12 @@
 
 #include "backend/gpu/runtime.h"
 
-enum { FAKE_DEVICES = 2, FAKE_MEMORY_BYTES = 1 << 20 };
+enum { FAKE_DEVICES = 2, FAKE_MEMORY_BYTES = 1 << 20, FAKE_RESIDENT_BLOCKS = 4 };
 
 /* What each call, and each look at the clock, costs the host. */
 #define CALL_SECONDS 1e-6
+/* To instantiate a graph, and again to upload it. */
+#define GRAPH_SECONDS 2e-3
 /* Bytes a second. Without peer access, a copy between GPUs goes through the host. */
 #define DIRECT_RATE 100e6
 #define HOST_RATE 25e6
@@ -37,7 +39,9 @@ struct fake_machine {
     bool launches_block;    /* as with CUDA_LAUNCH_BLOCKING */
 
     gpu_status last_error;
-    unsigned pings; /* events that were recorded on a stream that never had work */
+    char calls[256]; /* a word for each of the first launches, calls on graphs, and timing events */
+    int graphs;      /* that have not been destroyed */
+    unsigned pings;  /* events that were recorded on a stream that never had work */
 };
 
 extern struct fake_machine fake;

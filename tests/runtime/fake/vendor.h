@@ -9,6 +9,7 @@
 #define GPU_ALLOCATE_PINNED fakeMallocHost
 #define GPU_RELEASE_PINNED fakeFreeHost
 #define GPU_EVENT_FLAGS 0
+#define GPU_UPLOAD_GRAPH fakeGraphUpload
 
 /* NOLINTBEGIN(readability-identifier-naming): GPU() dictates them */
 typedef enum {
@@ -22,9 +23,11 @@ typedef enum {
 } gpu_status;
 
 enum { fakeStreamNonBlocking = 1, fakeMemcpyDeviceToHost = 2, fakeMemcpyDefault = 4 };
+enum { fakeStreamCaptureModeThreadLocal = 1 };
 
 typedef struct fake_mark *gpu_stream;
 typedef struct fake_mark *gpu_event;
+typedef struct fake_graph *fakeGraph_t, *fakeGraphExec_t;
 typedef struct {
     unsigned x, y, z;
 } dim3;
@@ -56,6 +59,17 @@ gpu_status fakeMemcpy(void *to, const void *from, size_t bytes, int kind);
 gpu_status fakeMemcpyAsync(void *to, const void *from, size_t bytes, int kind, gpu_stream stream);
 gpu_status fakeLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                             size_t shared_bytes, gpu_stream stream);
+gpu_status fakeLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                       size_t shared_bytes, gpu_stream stream);
+
+gpu_status fakeStreamBeginCapture(gpu_stream stream, int mode);
+gpu_status fakeStreamEndCapture(gpu_stream stream, fakeGraph_t *graph);
+gpu_status fakeGraphInstantiateWithFlags(fakeGraphExec_t *launchable, fakeGraph_t graph,
+                                         unsigned flags);
+gpu_status fakeGraphUpload(fakeGraphExec_t graph, gpu_stream stream);
+gpu_status fakeGraphLaunch(fakeGraphExec_t graph, gpu_stream stream);
+gpu_status fakeGraphDestroy(fakeGraph_t graph);
+gpu_status fakeGraphExecDestroy(fakeGraphExec_t graph);
 /* NOLINTEND(readability-identifier-naming) */
 
 #endif
