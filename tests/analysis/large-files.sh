@@ -5,7 +5,8 @@
 . "$(dirname "$0")/common.sh"
 
 limit_kib=400000
-(ulimit -v "$limit_kib" && program gpugauge --version) >out 2>&1 ||
+# A sanitizer's complaint about the limit is no finding, so it must not go to the usual log.
+(ulimit -v "$limit_kib" && ASAN_OPTIONS='' UBSAN_OPTIONS='' program gpugauge --version) >out 2>&1 ||
     skip "the program cannot start with a limit on its address space, as under a sanitizer"
 
 # refused MESSAGE START PIECE COUNT END: the file repeats the piece.

@@ -40,13 +40,15 @@ bool update_arrives(void)
     return !strikes("drop");
 }
 
+#undef memory_copy
+
 /* With FAULT=copy=N, the Nth copy loses its last byte. */
-void faulty_copy(void *to, const void *from, size_t bytes)
+bool memory_copy(void *to, const void *from, uint64_t bytes, struct error *error)
 {
     static unsigned long copies;
     static const char word[] = "copy=";
     const char *wanted = getenv("FAULT");
     const bool loses = wanted && strncmp(wanted, word, strlen(word)) == 0 &&
                        strtoul(wanted + strlen(word), NULL, 10) == ++copies;
-    memcpy(to, from, bytes - loses);
+    return sound_memory_copy(to, from, bytes - loses, error);
 }

@@ -10,8 +10,6 @@ struct vector faulty_vector(struct vector value);
 const void *faulty_pointer(const void *value);
 /* True, except once. */
 bool update_arrives(void);
-/* A copy between buffers. */
-void faulty_copy(void *to, const void *from, size_t bytes);
 
 #define UNLESS_DROPPED(update) (update_arrives() ? (update) : (void)0)
 
@@ -28,7 +26,9 @@ void faulty_copy(void *to, const void *from, size_t bytes);
 #define atomic_add_at(site, at, value) UNLESS_DROPPED(atomic_add_at(site, at, faulty_word(value)))
 #define shared_atomic_add_at(site, at, value)                                                      \
     UNLESS_DROPPED(shared_atomic_add_at(site, at, faulty_word(value)))
-#define memmove faulty_copy
 #define warp_add(at, value) UNLESS_DROPPED(warp_add(at, value))
+
+/* The emulator's own function gives way to one in faults.c. */
+#define memory_copy sound_memory_copy
 
 #endif

@@ -13,7 +13,7 @@
 #include "base/arithmetic.h"
 #include "base/clock.h"
 #include "base/text.h"
-#include "kernel/support.h"
+#include "shortcuts.h"
 #include "words.h"
 
 /* The emulator has time for only a few hundred cycles of arithmetic, and those must be long enough
@@ -33,25 +33,6 @@ void node_shape(struct geometry *geometry, size_t *count)
     geometry->others_hold_memory = TRISTATE_NO;
 }
 
-/* False for a step that is left to the emulator. */
-static bool run_on_host(const struct step *step)
-{
-    struct span_args span;
-    memcpy(&span, step->args, sizeof span);
-    struct vector *data = step->memory.buffer[0];
-    if (strcmp(step->name, "support_zero") == 0) {
-        memset(data, 0, (size_t)span.vectors * sizeof *data);
-        return true;
-    }
-    if (strcmp(step->name, "support_digest") != 0)
-        return false;
-    uint64_t checksum = 0;
-    for (uint64_t i = 0; i < span.vectors; i++)
-        checksum += weighted_words(data[i], i);
-    step->memory.tally->checksum += checksum;
-    return true;
-}
-
 void node_borrow(const struct backend *emulator, struct backend *table)
 {
     table->close = emulator->close;
@@ -69,7 +50,7 @@ bool node_run(const struct backend *emulator, struct session *session, struct se
         return emulator->run(session, sequence, NULL, error);
     for (const struct step *step = sequence.steps; step < sequence.steps + sequence.count; step++) {
         const struct sequence alone = {.steps = step, .count = 1, .observed = 1};
-        if (!run_on_host(step) && !emulator->run(session, alone, NULL, error))
+        if (!take_shortcut(step) && !emulator->run(session, alone, NULL, error))
             return false;
     }
     return true;

@@ -14,6 +14,7 @@
 #include "counters/map.h"
 #include "node.h"
 #include "script.h"
+#include "shortcuts.h"
 
 extern struct backend table __asm__("gpugauge_backend");
 static const struct backend *emulator;
@@ -26,6 +27,7 @@ static bool list(struct device devices[MAX_DEVICES], size_t *count, struct error
     emulator = module ? dlsym(module, "gpugauge_backend") : NULL;
     if (!emulator || emulator == &table)
         return FAIL(error, EXIT_CANNOT_RUN, "EMULATOR does not name the emulator's module");
+    emulator = ready_for_shortcuts(emulator);
     node_borrow(emulator, &table);
     table.pair = emulator->pair;
     if (!script_check(error))

@@ -125,6 +125,18 @@ START_TEST(a_kernel_keeps_to_its_launch_bound_and_its_features)
 }
 END_TEST
 
+START_TEST(a_copy_must_not_overlap_itself)
+{
+    open_device("sm_90");
+    struct error error;
+    ck_assert(memory_copy(words, words + 4, 16, &error));
+    ck_assert(memory_copy(words + 4, words, 16, &error));
+    ck_assert(!memory_copy(words, words + 3, 16, &error));
+    ck_assert(!memory_copy(words + 3, words, 16, &error));
+    assert_holds(error.message, "onto itself");
+}
+END_TEST
+
 static void close_device(void)
 {
     model_destroy(session->model);
@@ -135,6 +147,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, NULL, close_device);
     tcase_add_test(tests, lanes_form_a_request_only_at_one_site);
+    tcase_add_test(tests, a_copy_must_not_overlap_itself);
     tcase_add_test(tests, lanes_meet_again_after_a_loop);
     tcase_add_loop_test(tests, a_rendezvous_gives_each_lane_the_values_of_its_own_warp, 0, 2);
     tcase_add_test(tests, a_kernel_keeps_to_its_launch_bound_and_its_features);

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "../backends/node.h"
+#include "../backends/shortcuts.h"
 #include "backend/cuda/nvml.h"
 #include "backend/cuda/nvml_records.h"
 #include "base/arithmetic.h"
@@ -63,6 +64,7 @@ static bool list(struct device devices[MAX_DEVICES], size_t *count, struct error
     emulator = module ? dlsym(module, "gpugauge_backend") : NULL;
     if (!emulator || !emulator->list(devices, count, error))
         return FAIL(error, EXIT_CANNOT_RUN, "EMULATOR does not name the emulator's module");
+    emulator = ready_for_shortcuts(emulator);
     node_borrow(emulator, &table);
     table.release = emulator->release;
     const struct geometry emulated = devices[0].geometry;

@@ -148,7 +148,8 @@ static void meet(struct thread *lanes)
     for (uint32_t lane = 0; lane < warp; lane++)
         memcpy(lanes->gathered + lane * bytes, lanes[lane].offered, bytes);
     for (uint32_t lane = 0; lane < warp; lane++) {
-        memmove(lanes[lane].gathered, lanes->gathered, warp * bytes);
+        if (lanes[lane].gathered != lanes->gathered)
+            memcpy(lanes[lane].gathered, lanes->gathered, warp * bytes);
         lanes[lane].state = THREAD_READY;
     }
 }

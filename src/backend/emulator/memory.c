@@ -91,7 +91,9 @@ bool memory_copy(void *to, const void *from, uint64_t bytes, struct error *error
 {
     if (!allocation_around(to, bytes) || !allocation_around(from, bytes))
         return FAIL(error, EXIT_CANNOT_RUN, "the emulator was asked to copy outside its memory");
-    memmove(to, from, (size_t)bytes);
+    if ((uintptr_t)to - (uintptr_t)from < bytes || (uintptr_t)from - (uintptr_t)to < bytes)
+        return FAIL(error, EXIT_CANNOT_RUN, "the emulator was asked to copy memory onto itself");
+    memcpy(to, from, (size_t)bytes);
     return true;
 }
 
