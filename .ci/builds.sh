@@ -1,8 +1,7 @@
 # shellcheck shell=bash
-# The stages of .ci/run that start a build in the ways that people do.
+# The stages of .ci/slow that start a build in the ways that people do.
 
-: "${jobs:?}"
-no_gpu=(--without-cuda --without-hip)
+: "${jobs:?}" "${no_gpu:?}"
 one_cuda=(--with-cuda-arch=sm_90 --without-hip)
 
 # refuses MESSAGE OPTION...
@@ -140,13 +139,8 @@ stage_native() {
     refuses 'too new for the GPU (sm_35)' --enable-native --with-cuda
 }
 
-# A cluster node has a C compiler and none of the optional libraries. Its folder has two words.
 stage_bare() {
-    copy_source 'two words'
-    cd 'two words' || return
-    CC=clang CONFIGURE_FLAGS="${no_gpu[*]} --without-jansson --without-libcsv --without-check" \
-        ./bootstrap run >run.txt
-    grep -q 'on emulated' run.txt
+    run_bare
     make -C build -j "$jobs" check
 }
 
