@@ -25,6 +25,6 @@ uint64_t l1_blocks(const struct plan *plan);
 uint64_t l1_warps(const struct plan *plan);
 
 uint64_t bandwidth_reference(const struct plan *plan, size_t variant);
-void bandwidth_summarise(struct result *results, size_t count);
+void bandwidth_conclude(struct result *results, size_t count);
 
 #endif

@@ -1,34 +1,31 @@
 /* The read and write bandwidth of each level. */
 #include <math.h>
-#include <strings.h>
 
 #include "bandwidth.h"
 #include "base/arithmetic.h"
 #include "base/text.h"
 
 /* NAN if the result has no such figure, or none that is proven to be the level's. A launch shape
- * that the user chose, which records --vectors, may be far slower than the level is. */
-static double bandwidth_of(const struct result *result, const char *level, const char *transfer)
+ * that the user chose may be far slower than the level is. */
+static double bandwidth_of(const struct result *result, size_t level, const char *transfer)
 {
-    const struct parameter *place = result_parameter(result, "level");
     const struct variant_result *variant = result_variant(result, transfer);
-    if (!place || strcasecmp(place->text, level) != 0 || !variant || variant->unproven[0] != '\0' ||
-        result->status != STATUS_OK || result_parameter(result, "vectors"))
+    if (result->point.value[LEVEL] != level || !variant || variant->unproven[0] != '\0' ||
+        result->status != STATUS_OK || result->point.used[VECTORS])
         return NAN;
     return variant->metrics[METRIC_BANDWIDTH].estimate.value;
 }
 
 static uint64_t size_of(const struct result *result)
 {
-    const struct parameter *size = result_parameter(result, "size");
-    return size ? size->number : 0;
+    return result->point.value[SIZE];
 }
 
 /* The largest working set has the least help from the level before. Of several, the fastest is the
  * least held back by its other options. */
-static void add_finding(struct result *results, size_t count, const char *level,
-                        const char *transfer)
+static void add_finding(struct result *results, size_t count, size_t level, const char *transfer)
 {
+    static const char *const names[] = {[IN_L1] = "L1", [IN_L2] = "L2", [IN_DRAM] = "DRAM"};
     struct result *chosen = NULL;
     for (struct result *result = results; result < results + count; result++) {
         const double bandwidth = bandwidth_of(result, level, transfer);
@@ -39,16 +36,15 @@ static void add_finding(struct result *results, size_t count, const char *level,
     }
     if (!chosen)
         return;
-    struct finding *finding =
-        result_add_finding(chosen, level, transfer, bandwidth_of(chosen, level, transfer), "B/s");
+    struct finding *finding = result_add_finding(chosen, names[level], transfer,
+                                                 bandwidth_of(chosen, level, transfer), "B/s");
     TEXT_SET(finding->table, "%s", LEVELS_TABLE);
 }
 
-void bandwidth_summarise(struct result *results, size_t count)
+void bandwidth_conclude(struct result *results, size_t count)
 {
-    static const char *const levels[] = {"L1", "L2", "DRAM"};
     static const char *const transfers[] = {"read", "write"};
-    for (size_t level = 0; level < COUNT_OF(levels); level++)
+    for (size_t level = IN_L1; level <= IN_DRAM; level++)
         for (size_t transfer = 0; transfer < COUNT_OF(transfers); transfer++)
-            add_finding(results, count, levels[level], transfers[transfer]);
+            add_finding(results, count, level, transfers[transfer]);
 }

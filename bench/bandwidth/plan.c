@@ -254,6 +254,7 @@ static bool add_transfer(struct plan *plan, enum transfer transfer, struct error
     variant->work.from_dram =
         value[LEVEL] == IN_DRAM ||
         (transfer == TRANSFER_READ && stream_always_misses(plan->geometry, stream));
+    variant->work.keeps_dram_busy = variant->work.from_dram && is_tuned(plan);
     /* "between" names no level. */
     variant->checksum_proves_label = value[LEVEL] == IN_BETWEEN;
     variant->leeway = value[LEVEL] == IN_BETWEEN ? 0.5 : is_on_curve(plan) ? 0.05 : 0;
@@ -282,10 +283,11 @@ static uint64_t round_size(struct plan *plan)
 static bool choose_sets(struct plan *plan, uint64_t size, struct error *error)
 {
     const uint64_t most = plan->geometry->l2_bytes / 3 / size;
-    if (plan->parameters.value[LEVEL] != IN_L2 ||
-        (!plan->parameters.given[SETS] && !l2_would_merge(plan->geometry, size)))
+    if (plan->parameters.value[LEVEL] != IN_L2)
         return true;
-    const uint64_t enough = smaller(divide_up(l2_resident_bytes(plan->geometry), size), most);
+    const uint64_t enough = l2_would_merge(plan->geometry, size)
+                                ? smaller(divide_up(l2_resident_bytes(plan->geometry), size), most)
+                                : 1;
     return parameter_or(&plan->parameters, SETS, enough) <= most ||
            FAIL(error, EXIT_USAGE, "--sets: L2 holds up to %s of this size",
                 format_count(most).text);
@@ -343,12 +345,6 @@ static bool make_plan(struct plan *plan, struct error *error)
                : plan_beyond_l1(plan, size, error);
 }
 
-/* A launch shape is recorded only if the user chose it, and it may then be a slow one. */
-static bool keeps_dram_busy(const struct result *result)
-{
-    return !result_parameter(result, options[BLOCK].name);
-}
-
 const struct benchmark bandwidth_benchmark = {
     .name = "bandwidth",
     .about = {.kind = KIND_SURVEY,
@@ -356,11 +352,11 @@ const struct benchmark bandwidth_benchmark = {
               .advice = "The whole GPU streams through a working set. Bytes are counted as STREAM "
                         "counts them, and the size decides which level serves them.",
               .size_option = "size",
-              .keeps_dram_busy = keeps_dram_busy},
+              .level_option = "level"},
     WITH_OPTIONS(options),
     .variants = variants,
     .plan = make_plan,
     .reference = bandwidth_reference,
     .survey = survey,
-    .summarise = bandwidth_summarise,
+    .conclude = bandwidth_conclude,
 };

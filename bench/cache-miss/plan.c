@@ -61,6 +61,8 @@ static bool add_variant(struct plan *plan, size_t index, struct error *error)
         step_digest(plan, &variant->prepare, front_of(DATA, ring));
     variant->work.amounts[METRIC_BANDWIDTH] = bytes_read(plan);
     variant->work.from_dram = stream_always_misses(plan->geometry, stream_of(plan, index));
+    variant->work.keeps_dram_busy =
+        variant->work.from_dram && value[READS] == USUAL_READS && value[BLOCK] == USUAL_BLOCK;
     variant->unproven = why_unproven(plan, index);
     doubt_small_traffic(plan, variant, (double)bytes_read(plan));
     predict_stream(plan, variant, stream_of(plan, index));
@@ -136,21 +138,13 @@ static uint64_t reference(const struct plan *plan, size_t variant)
     return stream_checksum(plan, DATA, ring_bytes(plan, variant), bytes_read(plan));
 }
 
-static bool keeps_dram_busy(const struct result *result)
-{
-    const struct parameter *reads = result_parameter(result, options[READS].name);
-    const struct parameter *block = result_parameter(result, options[BLOCK].name);
-    return reads && reads->number == USUAL_READS && block && block->number == USUAL_BLOCK;
-}
-
 const struct benchmark cache_miss_benchmark = {
     .name = "cache-miss",
     .about = {.kind = KIND_EFFECT,
               .summary = "Reads that miss every cache, against reads that hit L2",
               .advice = "Tile or reorder the work so that data is read again while it is in L2. "
                         "Stores may gain much less.",
-              .size_option = "size",
-              .keeps_dram_busy = keeps_dram_busy},
+              .size_option = "size"},
     WITH_OPTIONS(options),
     .variants = provoked_and_control,
     .plan = make_plan,

@@ -91,7 +91,7 @@ bool compute_misses_matrix_peak(const struct geometry *geometry);
 
 enum { MAX_UNITS = 1024 };
 
-struct compute_notes {
+struct state {
     struct unit_notes {
         uint32_t id;
         bool worked[WORKLOAD_COUNT];
@@ -107,9 +107,9 @@ struct compute_notes {
 /* Fails if some blocks of the step got another result than the rest, and names their units. */
 bool compute_check_blocks(const struct plan *plan, enum workload workload,
                           const struct compute_args *args, const struct block_record *records,
-                          struct compute_notes *notes, struct error *error);
+                          struct state *notes, struct error *error);
 void compute_note_times(const struct geometry *geometry, enum workload workload,
-                        const struct block_record *records, struct compute_notes *notes);
-void compute_explain(const struct plan *plan, const void *notes, struct result *result);
+                        const struct block_record *records, struct state *notes);
+void compute_explain(const struct plan *plan, struct result *result);
 
 #endif

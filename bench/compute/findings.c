@@ -36,7 +36,7 @@ static struct phrase name_of(const struct geometry *geometry, uint32_t id)
 }
 
 /* Ids need not be consecutive. Past MAX_UNITS of them, the last place is used again. */
-static struct unit_notes *unit_with(struct compute_notes *notes, uint32_t id)
+static struct unit_notes *unit_with(struct state *notes, uint32_t id)
 {
     for (size_t i = 0; i < notes->unit_count; i++)
         if (notes->units[i].id == id)
@@ -49,7 +49,7 @@ static struct unit_notes *unit_with(struct compute_notes *notes, uint32_t id)
 
 bool compute_check_blocks(const struct plan *plan, enum workload workload,
                           const struct compute_args *args, const struct block_record *records,
-                          struct compute_notes *notes, struct error *error)
+                          struct state *notes, struct error *error)
 {
     const struct geometry *geometry = plan->geometry;
     bool agree = true;
@@ -105,7 +105,7 @@ static bool times_are_comparable(const struct block_record *records, uint32_t co
 }
 
 void compute_note_times(const struct geometry *geometry, enum workload workload,
-                        const struct block_record *records, struct compute_notes *notes)
+                        const struct block_record *records, struct state *notes)
 {
     if (!times_are_comparable(records, geometry->units))
         return;
@@ -140,7 +140,7 @@ static double ratio_in(const struct plan *plan, const struct result *result,
                : NAN;
 }
 
-static void explain_wrong_units(const struct plan *plan, const struct compute_notes *notes,
+static void explain_wrong_units(const struct plan *plan, const struct state *notes,
                                 struct result *result)
 {
     for (size_t i = 0, named = 0; i < notes->unit_count && named < MOST_UNITS_NAMED; i++) {
@@ -154,7 +154,7 @@ static void explain_wrong_units(const struct plan *plan, const struct compute_no
     }
 }
 
-static void explain_slow_units(const struct plan *plan, const struct compute_notes *notes,
+static void explain_slow_units(const struct plan *plan, const struct state *notes,
                                struct result *result)
 {
     for (size_t i = 0, named = 0; i < notes->unit_count && named < MOST_UNITS_NAMED; i++) {
@@ -223,7 +223,7 @@ static void explain_untested(const struct plan *plan, struct result *result)
     finding->verdict = VERDICT_UNKNOWN;
 }
 
-static void explain_variant(const struct plan *plan, const struct compute_notes *notes,
+static void explain_variant(const struct plan *plan, const struct state *notes,
                             enum workload workload, struct result *result)
 {
     const char *name = plan->variants[workload].name;
@@ -244,8 +244,10 @@ static void explain_variant(const struct plan *plan, const struct compute_notes 
     struct finding *finding = add_to_table(result, name, "units checked", worked, "");
     finding->expected = plan->geometry->units;
     finding->verdict = worked >= plan->geometry->units ? VERDICT_PASS : VERDICT_UNKNOWN;
-    if (finding->verdict == VERDICT_UNKNOWN)
+    if (finding->verdict == VERDICT_UNKNOWN) {
         TEXT_SET(finding->text, "the others got no work, as under MPS or a CU mask");
+        TEXT_SET(result->doubt, "some of its units got no work");
+    }
     /* Units are not timed beside other work. */
     if (isnan(rate) || plan->variants[workload].beside.count > 0)
         return;
@@ -261,8 +263,9 @@ static void explain_variant(const struct plan *plan, const struct compute_notes 
                                               : VERDICT_PASS;
 }
 
-void compute_explain(const struct plan *plan, const void *notes, struct result *result)
+void compute_explain(const struct plan *plan, struct result *result)
 {
+    const struct state *notes = plan->state;
     explain_wrong_units(plan, notes, result);
     if (!result->verified)
         return;

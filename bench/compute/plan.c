@@ -188,11 +188,10 @@ static bool add_variant(struct plan *plan, enum workload workload, struct error 
 
 static bool make_plan(struct plan *plan, struct error *error)
 {
-    if (plan->parameters.given[WORK])
-        parameter_or(&plan->parameters, WORK, EACH_TYPE);
+    parameter_or(&plan->parameters, WORK, EACH_TYPE);
     parameter_or(&plan->parameters, CYCLES,
                  (compute_is_load(plan) ? 64 : 2) * plan->geometry->sample_cycles);
-    if (plan->parameters.given[DURATION])
+    if (plan->parameters.value[DURATION] > 0)
         plan->duration = (double)parameter_or(&plan->parameters, DURATION, 0);
     plan->headline = METRIC_OPERATIONS;
     plan->max_seconds = 0.25;
@@ -213,14 +212,14 @@ static uint64_t reference(const struct plan *plan, size_t variant)
 }
 
 static bool inspect(const struct plan *plan, size_t variant, const void *record, bool timed,
-                    void *notes, struct error *error)
+                    struct error *error)
 {
     const struct compute_args args = args_of(plan, variant);
-    if (!compute_check_blocks(plan, (enum workload)variant, &args, record, notes, error))
+    if (!compute_check_blocks(plan, (enum workload)variant, &args, record, plan->state, error))
         return false;
     /* The stream does not load all units alike. */
     if (timed && !compute_is_load(plan))
-        compute_note_times(plan->geometry, (enum workload)variant, record, notes);
+        compute_note_times(plan->geometry, (enum workload)variant, record, plan->state);
     return true;
 }
 
@@ -249,6 +248,6 @@ const struct benchmark compute_benchmark = {
     .reference = reference,
     .duties = duties,
     .inspect = inspect,
-    .notes_bytes = sizeof(struct compute_notes),
+    .state_bytes = sizeof(struct state),
     .explain = compute_explain,
 };

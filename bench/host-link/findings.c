@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/arithmetic.h"
 #include "base/text.h"
@@ -37,40 +35,25 @@ struct run {
 };
 
 struct setting {
-    const char *memory, *by;
-    bool far;
+    uint64_t memory, by;
+    enum distance distance;
 };
 
-static const struct setting usual_setting = {.memory = "pinned", .by = "engine"};
-static const struct setting by_kernel = {.memory = "pinned", .by = "kernel"};
+static const struct setting usual_setting = {.memory = PINNED, .by = BY_ENGINE};
+static const struct setting by_kernel = {.memory = PINNED, .by = BY_KERNEL};
 static const char *const way_names[WAY_COUNT] = {"to device", "to host", "both ways"};
-
-static bool has_text(const struct result *result, const char *name, const char *text)
-{
-    const struct parameter *parameter = result_parameter(result, name);
-    return parameter && strcmp(parameter->text, text) == 0;
-}
-
-static bool is_near(const struct result *result)
-{
-    const struct parameter *node = result_parameter(result, "numa");
-    const struct numa *numa = &result->device.geometry.numa;
-    if (!node || has_text(result, "numa", "near"))
-        return true;
-    return !has_text(result, "numa", "far") &&
-           (numa->has_one_node || strtol(node->text, NULL, 10) == numa->near);
-}
 
 static bool has_setting(const struct result *result, struct setting setting)
 {
-    return result->status == STATUS_OK && has_text(result, "memory", setting.memory) &&
-           has_text(result, "by", setting.by) &&
-           (setting.far ? has_text(result, "numa", "far") : is_near(result));
+    const uint64_t *value = result->point.value;
+    return result->status == STATUS_OK && value[MEASURE] == BANDWIDTH &&
+           value[MEMORY] == setting.memory && value[BY] == setting.by &&
+           value[NUMA] == setting.distance;
 }
 
 static uint64_t size_of(const struct result *result)
 {
-    return result_parameter(result, "size")->number;
+    return result->point.value[SIZE];
 }
 
 /* The one with the largest size up to `most`, or NULL. */
@@ -109,7 +92,7 @@ static double best_bandwidth(struct run run, enum way way)
 /* Of its fastest direction. NAN unless it is a long copy of pinned memory. */
 static double one_way_bandwidth(const struct result *result)
 {
-    if (result->status != STATUS_OK || !has_text(result, "memory", "pinned") ||
+    if (result->status != STATUS_OK || result->point.value[MEMORY] != PINNED ||
         size_of(result) < LONG_COPY_BYTES)
         return NAN;
     return fmax(fmax(bandwidth_of(result, INWARD), bandwidth_of(result, OUTWARD)),
@@ -145,8 +128,8 @@ static double cost_of(struct run run, struct setting setting, enum way way)
 
 static void tabulate(struct run run, struct result *usual, double capacity)
 {
-    const struct setting pageable = {.memory = "pageable", .by = "engine"};
-    const struct setting far = {.memory = "pinned", .by = "engine", .far = true};
+    const struct setting pageable = {.memory = PAGEABLE, .by = BY_ENGINE};
+    const struct setting far = {.memory = PINNED, .by = BY_ENGINE, .distance = FAR};
     const struct result *small = largest(run, usual_setting, smaller(64 * KIB, size_of(usual) - 1));
     struct phrase small_name = {""};
     if (small)
@@ -327,7 +310,7 @@ static void judge_host(struct run run, struct result *usual)
                "smaller copies reach that, so the host is slow and the link is not; see its "
                "memory and IOMMU");
     }
-    if (!result_parameter(usual, "numa"))
+    if (!usual->point.used[NUMA])
         remark(result_add_finding(usual, "host memory", "NUMA node", NAN, ""), VERDICT_UNKNOWN,
                "the memory may be far from the GPU, since its node is not known or this process "
                "may not choose one");
@@ -391,9 +374,8 @@ static void add_latencies(struct result *result)
                  "s");
 }
 
-void host_link_explain(const struct plan *plan, const void *notes, struct result *result)
+void host_link_explain(const struct plan *plan, struct result *result)
 {
-    (void)notes;
     const struct variant_result *both = result_variant(result, host_link_variants[BOTH_WAYS]);
     const double balance = both ? both->setting : 0;
     const double evenness = fmin(balance, 1 / balance);

@@ -10,9 +10,6 @@
 #include "plan/link.h"
 #include "plan/support.h"
 
-enum { MEASURE, MEMORY, BY, NUMA, SIZE };
-enum { BANDWIDTH, LATENCY };
-enum { PINNED, PAGEABLE };
 /* The variants that measure latency, and the buffer of the second. */
 enum { SMALL_COPY, LOAD };
 enum { CHAIN = FAR_END + 1 };
@@ -45,7 +42,7 @@ static size_t survey(const struct geometry *geometry, struct parameters points[M
     parameter_give(next++, BY, BY_KERNEL);
     parameter_give(next++, MEMORY, PAGEABLE);
     if (geometry->numa.near != NO_NODE && geometry->numa.far != NO_NODE) {
-        parameter_give(next, NUMA, 0);
+        parameter_give(next, NUMA, FAR);
         next++->text[NUMA] = "far";
     }
     parameter_give(next++, MEASURE, LATENCY);
@@ -59,17 +56,22 @@ static bool choose_node(struct plan *plan, struct buffer *buffer, const char **w
     const struct numa *numa = &plan->geometry->numa;
     const bool near_is_known = numa->has_one_node || numa->near != NO_NODE;
     /* The result then names no node, and a finding says so. */
-    if (!plan->parameters.given[NUMA] && !near_is_known)
+    if (!plan->parameters.given[NUMA] && !near_is_known) {
+        plan->doubt = "its host memory may be on a far NUMA node";
         return true;
+    }
     const char *wanted = parameter_text_or(&plan->parameters, NUMA, "near");
     if (strcasecmp(wanted, "near") == 0) {
         plan->parameters.text[NUMA] = "near";
+        parameter_fit(&plan->parameters, NUMA, NEAR);
         buffer->node = numa->has_one_node ? NO_NODE : numa->near;
         *why_not = near_is_known
                        ? NULL
                        : "the GPU's NUMA node is not known, or this process may not use it";
     } else if (strcasecmp(wanted, "far") == 0) {
         plan->parameters.text[NUMA] = "far";
+        parameter_use(&plan->parameters, NUMA, FAR);
+        plan->is_optional = true;
         buffer->node = numa->far;
         *why_not = numa->far != NO_NODE
                        ? NULL
@@ -84,6 +86,8 @@ static bool choose_node(struct plan *plan, struct buffer *buffer, const char **w
                         "--numa: this process cannot put memory on node %.64s; see numactl --show",
                         wanted);
         buffer->node = (int32_t)node;
+        parameter_use(&plan->parameters, NUMA,
+                      numa->has_one_node || buffer->node == numa->near ? NEAR : ON_OTHER_NODE);
     }
     buffer->is_on_node = buffer->node != NO_NODE;
     return true;
@@ -148,8 +152,7 @@ static bool make_plan(struct plan *plan, struct error *error)
 {
     struct buffer host = {.place = PLACE_PINNED};
     const char *why_not = NULL;
-    const bool of_latency = plan->parameters.given[MEASURE] &&
-                            parameter_or(&plan->parameters, MEASURE, BANDWIDTH) == LATENCY;
+    const bool of_latency = parameter_or(&plan->parameters, MEASURE, BANDWIDTH) == LATENCY;
     if (!choose_node(plan, &host, &why_not, error) ||
         !(of_latency ? plan_latency : plan_bandwidth)(plan, host, error))
         return false;

@@ -31,7 +31,7 @@ static double bandwidth_of(const struct result *result, const char *name)
 
 static uint64_t bytes_of(const struct result *result)
 {
-    return result_parameter(result, "bytes")->number;
+    return result->point.value[BYTES];
 }
 
 static struct curve curve_of(const struct result *results, size_t count, const char *name,

@@ -3,6 +3,8 @@
 
 #include "result/result.h"
 
+enum { BYTES, THREADS, LOADS, SIZE };
+
 extern const char *const in_flight_variants[];
 
 /* For each kind of load, the fewest bytes in flight that give 95% of the sweep's best bandwidth. */

@@ -7,7 +7,6 @@
 #include "plan/benchmark.h"
 #include "plan/support.h"
 
-enum { BYTES, THREADS, LOADS, SIZE };
 enum { PLAIN, ASYNC, BULK };
 enum { DATA };
 

@@ -19,14 +19,15 @@ static void mark(struct result *result, const char *name, double cycles, double 
         .reported_capacity = reported_bytes > 0 ? (double)reported_bytes : NAN,
     };
     TEXT_SET(result->level.name, "%s", name ? name : "");
+    result_tabulate_level(result, result->point.value[SIZE]);
 }
 
 /* Only a chain of single nodes, through L1 on an idle GPU, shows the levels. */
 static bool shows_levels(const struct result *result)
 {
-    const struct parameter *l1 = result_parameter(result, "l1");
-    return result->status == STATUS_OK && !result_parameter(result, "pairs") &&
-           !result_parameter(result, "traffic") && (!l1 || strcmp(l1->text, "use") == 0);
+    const struct parameters *point = &result->point;
+    return result->status == STATUS_OK && !point->used[PAIRS] && !point->used[TRAFFIC] &&
+           point->value[L1] == USE_L1;
 }
 
 void latency_conclude(struct result *results, size_t count)
@@ -39,17 +40,17 @@ void latency_conclude(struct result *results, size_t count)
         if (!shows_levels(result))
             continue;
         const double cycles = result->variants[0].metrics[METRIC_LATENCY].estimate.value;
-        const double bytes = (double)result_parameter(result, "size")->number;
+        const double bytes = (double)result->point.value[SIZE];
         if (isnan(cycles))
             continue;
-        if (strcmp(result_parameter(result, "space")->text, "shared") == 0) {
+        if (result->point.value[SPACE] == SHARED) {
             if (!has_shared)
                 mark(result, "shared", cycles, NAN, 0);
             has_shared = true;
             continue;
         }
         /* At any other pitch, a size is not what the chain takes up in a cache. */
-        if (result_parameter(result, "pitch")->number != result->device.geometry.line_bytes)
+        if (result->point.value[PITCH] != result->device.geometry.line_bytes)
             continue;
         /* The user's list need not be in order. */
         size_t at = points++;
@@ -71,44 +72,4 @@ void latency_conclude(struct result *results, size_t count)
              ends ? curve[plateau->last].bytes : NAN, plateau->reported_bytes);
     }
     pairs_conclude(results, count);
-}
-
-static struct finding *add_cell(struct result *result, const char *name, double value,
-                                const char *unit)
-{
-    const char *level = result->level.name[0] != '\0' ? result->level.name : "unnamed";
-    struct finding *cell = result_add_finding(result, level, name, value, unit);
-    TEXT_SET(cell->table, "%s", LEVELS_TABLE);
-    return cell;
-}
-
-static void add_to_levels(struct result *result, const char *name, double value, const char *unit)
-{
-    if (!isnan(value))
-        add_cell(result, name, value, unit);
-}
-
-/* Where the sweep does not show the end of a cache, its last size there is a lower bound. */
-static void add_capacity(struct result *result)
-{
-    const struct parameter *size = result_parameter(result, "size");
-    const char *level = result->level.name;
-    if (isnan(result->level.capacity) && size && strcmp(level, "DRAM") != 0 &&
-        strcmp(level, "shared") != 0)
-        TEXT_SET(add_cell(result, "holds", NAN, "B")->text, "%s or more",
-                 format_bytes(size->number).text);
-    else
-        add_to_levels(result, "holds", result->level.capacity, "B");
-}
-
-void latency_summarise(struct result *results, size_t count)
-{
-    for (struct result *result = results; result < results + count; result++) {
-        if (result->status != STATUS_OK || isnan(result->level.cycles))
-            continue;
-        add_to_levels(result, "latency", result->level.cycles, "cycles");
-        add_to_levels(result, "time", result->level.seconds, "s");
-        add_capacity(result);
-        add_to_levels(result, "reported", result->level.reported_capacity, "B");
-    }
 }

@@ -5,7 +5,5 @@
 
 /* Marks the result that ends each plateau of the sweep with its level. */
 void latency_conclude(struct result *results, size_t count);
-/* Turns those levels into findings. */
-void latency_summarise(struct result *results, size_t count);
 
 #endif

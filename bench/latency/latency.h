@@ -6,6 +6,8 @@
 #include "plan/benchmark.h"
 
 enum { SPACE, L1, SIZE, PITCH, TRAFFIC, PAIRS, GAP, STEPS, BLOCK };
+enum { GLOBAL, SHARED };
+enum { USE_L1, BYPASS_L1 };
 enum { CHAIN, STREAM };
 
 /* pairs.c: a chain of pairs of nodes, which shows the sizes of L1's lines and sectors. */
@@ -25,6 +27,6 @@ void pairs_conclude(struct result *results, size_t count);
 bool traffic_plan(struct plan *plan, struct variant *variant, struct chase_args chase,
                   struct error *error);
 uint64_t traffic_checksum(const struct plan *plan);
-void traffic_explain(const struct plan *plan, const void *notes, struct result *result);
+void traffic_explain(const struct plan *plan, struct result *result);
 
 #endif

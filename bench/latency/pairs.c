@@ -71,8 +71,8 @@ void pairs_predict(const struct plan *plan, struct variant *variant)
 static double cycles_at(const struct result *results, size_t count, uint64_t pairs, uint64_t gap)
 {
     for (const struct result *result = results; result < results + count; result++) {
-        const struct parameter *own = result_parameter(result, "pairs");
-        if (own && own->number == pairs && result_parameter(result, "gap")->number == gap &&
+        const struct parameters *own = &result->point;
+        if (own->used[PAIRS] && own->value[PAIRS] == pairs && own->value[GAP] == gap &&
             result->status == STATUS_OK)
             return result->variants[0].metrics[METRIC_LATENCY].estimate.value;
     }
@@ -105,17 +105,17 @@ void pairs_conclude(struct result *results, size_t count)
     static const char *const names[] = {[FOR_SECTOR] = "sector", [FOR_LINE] = "line"};
     bool found[NO_SERIES] = {false};
     for (struct result *result = results; result < results + count; result++) {
-        const struct parameter *pairs = result_parameter(result, "pairs");
-        if (!pairs || result->status != STATUS_OK)
+        const uint64_t pairs = result->point.value[PAIRS];
+        if (!result->point.used[PAIRS] || result->status != STATUS_OK)
             continue;
-        const enum series series = series_of(&result->device.geometry, pairs->number);
+        const enum series series = series_of(&result->device.geometry, pairs);
         if (series == NO_SERIES || found[series])
             continue;
         /* That series has a smaller jump at the sector, which alone would pass for the line. */
         if (series == FOR_LINE &&
-            isnan(cycles_at(results, count, pairs->number, widest_gap(&result->device.geometry))))
+            isnan(cycles_at(results, count, pairs, widest_gap(&result->device.geometry))))
             continue;
-        const uint64_t gap = find_jump(results, count, pairs->number);
+        const uint64_t gap = find_jump(results, count, pairs);
         found[series] = gap > 0;
         if (found[series])
             result_add_finding(result, "L1", names[series], (double)gap, "B");

@@ -5,8 +5,6 @@
 #include "latency.h"
 #include "plan/support.h"
 
-enum { GLOBAL, SHARED };
-enum { USE_L1, BYPASS_L1 };
 enum { FEWEST_NODES = 3 };
 
 static const char *const spaces[] = {"global", "shared", NULL};
@@ -121,8 +119,6 @@ static void predict(const struct plan *plan, struct variant *variant)
         predict_count(variant, COUNTER_L2_HITS, 0, steps / 20);
 }
 
-/* The options that were added since 0.1.0 are recorded only if they are given, so that default
- * results still compare with its files. */
 static bool settle_chain(struct plan *plan, bool shared, struct error *error)
 {
     const struct geometry *geometry = plan->geometry;
@@ -136,8 +132,8 @@ static bool settle_chain(struct plan *plan, bool shared, struct error *error)
     const bool loaded = !shared && parameters->given[TRAFFIC];
     if (loaded)
         parameter_use(parameters, TRAFFIC, parameters->value[TRAFFIC]);
-    else if (!shared && parameters->given[L1])
-        parameter_use(parameters, L1, parameters->value[L1]);
+    else if (!shared)
+        parameter_or(parameters, L1, USE_L1);
     uint64_t pitch = 0;
     uint64_t size = 0;
     if (!plan_multiple(plan, options, PITCH, geometry->line_bytes, sizeof(uint64_t), &pitch, error))
@@ -250,5 +246,4 @@ const struct benchmark latency_benchmark = {
     .survey = survey,
     .explain = traffic_explain,
     .conclude = latency_conclude,
-    .summarise = latency_summarise,
 };

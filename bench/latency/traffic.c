@@ -91,9 +91,8 @@ uint64_t traffic_checksum(const struct plan *plan)
                                                     rounds_of(plan) * round_bytes(plan));
 }
 
-void traffic_explain(const struct plan *plan, const void *notes, struct result *result)
+void traffic_explain(const struct plan *plan, struct result *result)
 {
-    (void)notes;
     if (!plan->parameters.used[TRAFFIC] || result->status != STATUS_OK)
         return;
     struct variant_result *chase = &result->variants[0];

@@ -21,7 +21,7 @@ static int by_offset(const void *first, const void *second)
     return (one->offset > other->offset) - (one->offset < other->offset);
 }
 
-static void note_errors(const struct memory_record *record, struct memory_notes *notes)
+static void note_errors(const struct memory_record *record, struct state *notes)
 {
     struct wrong_word words[ZONES * EXAMPLES_PER_ZONE];
     size_t count = 0;
@@ -42,7 +42,7 @@ static void note_errors(const struct memory_record *record, struct memory_notes 
         notes->wrong_bits |= (uint32_t)(record->bit_was_wrong[bit] != 0) << bit;
 }
 
-static void note_times(const struct memory_record *record, struct memory_notes *notes)
+static void note_times(const struct memory_record *record, struct state *notes)
 {
     for (size_t pass = 0; pass < PASSES; pass++)
         for (size_t region = 0; region < REGIONS; region++) {
@@ -55,9 +55,9 @@ static void note_times(const struct memory_record *record, struct memory_notes *
 }
 
 bool memory_test_inspect(const struct plan *plan, size_t variant, const void *record, bool timed,
-                         void *notes, struct error *error)
+                         struct error *error)
 {
-    struct memory_notes *seen = notes;
+    struct state *seen = plan->state;
     seen->launches++;
     if (timed)
         note_times(record, seen);
@@ -70,7 +70,7 @@ bool memory_test_inspect(const struct plan *plan, size_t variant, const void *re
                 plan->variants[variant].name, plan->parameters.seed);
 }
 
-static void show_wrong_words(const struct memory_notes *notes, struct result *result)
+static void show_wrong_words(const struct state *notes, struct result *result)
 {
     static const char *const headings[] = {"offset", "written", "read", "wrong bits"};
     struct picture *picture =
@@ -89,8 +89,7 @@ static void show_wrong_words(const struct memory_notes *notes, struct result *re
     }
 }
 
-static void judge_words(const struct plan *plan, const struct memory_notes *notes,
-                        struct result *result)
+static void judge_words(const struct plan *plan, const struct state *notes, struct result *result)
 {
     const uint64_t bytes = plan->buffers[TESTED].bytes;
     struct finding *wrong =
@@ -113,6 +112,11 @@ static void judge_words(const struct plan *plan, const struct memory_notes *note
     if (!exceeds_caches(plan->geometry, bytes)) {
         tested->verdict = VERDICT_UNKNOWN;
         TEXT_SET(tested->text, "that is so little that the caches may have held it");
+        if (plan->geometry->yields_to_jobs && others_hold_memory(plan->geometry)) {
+            result_set_status(result, STATUS_INCONCLUSIVE,
+                              "another process holds the GPU's memory");
+            result->culprit = CULPRIT_NEIGHBOUR;
+        }
     } else if (memory_is_shared(plan->geometry) && bytes <= plan->geometry->free_bytes / 4 * 3) {
         /* A pass must not stand for the memory that was left to a job. */
         tested->verdict = bytes < plan->geometry->free_bytes / 4 ? VERDICT_UNKNOWN : VERDICT_NOTE;
@@ -166,7 +170,7 @@ static struct regions regions_of(const struct plan *plan)
 }
 
 /* The clock's rate is not needed: the regions share out the bandwidth that was measured. */
-static bool share_out(double bandwidth, const struct memory_notes *notes, struct regions *regions)
+static bool share_out(double bandwidth, const struct state *notes, struct regions *regions)
 {
     double ticks[REGIONS] = {0};
     double mean = 0;
@@ -225,8 +229,7 @@ static struct memory_floor floor_of(const struct result *result, double best)
     return memory_floor(&result->device, &state, best);
 }
 
-static void judge_speed(const struct plan *plan, const struct memory_notes *notes,
-                        struct result *result)
+static void judge_speed(const struct plan *plan, const struct state *notes, struct result *result)
 {
     double best = 0;
     for (size_t i = 0; i < result->variant_count; i++)
@@ -249,9 +252,9 @@ static void judge_speed(const struct plan *plan, const struct memory_notes *note
     TEXT_SET(missing->text, "not judged: the launches were disturbed");
 }
 
-void memory_test_explain(const struct plan *plan, const void *notes, struct result *result)
+void memory_test_explain(const struct plan *plan, struct result *result)
 {
-    const struct memory_notes *seen = notes;
+    const struct state *seen = plan->state;
     if (seen->launches == 0)
         return;
     judge_words(plan, seen, result);

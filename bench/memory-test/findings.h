@@ -7,7 +7,7 @@
 
 enum { SHOWN_ERRORS = 8 };
 
-struct memory_notes {
+struct state {
     uint64_t launches;
     uint64_t wrong_words;
     uint32_t wrong_bits;
@@ -21,7 +21,7 @@ struct memory_notes {
 };
 
 bool memory_test_inspect(const struct plan *plan, size_t variant, const void *record, bool timed,
-                         void *notes, struct error *error);
-void memory_test_explain(const struct plan *plan, const void *notes, struct result *result);
+                         struct error *error);
+void memory_test_explain(const struct plan *plan, struct result *result);
 
 #endif

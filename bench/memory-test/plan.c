@@ -87,10 +87,11 @@ static uint64_t usual_size(const struct plan *plan)
 static bool make_plan(struct plan *plan, struct error *error)
 {
     struct parameters *parameters = &plan->parameters;
-    /* The default is not recorded: it differs a little between equal GPUs, whose results must
-     * still be compared. */
+    /* The default differs a little between equal GPUs, whose results must still be compared. */
     uint64_t size = usual_size(plan);
-    if (parameters->given[SIZE] && !plan_multiple(plan, options, SIZE, 0, SIZE_UNIT, &size, error))
+    if (!parameters->given[SIZE])
+        parameter_fit(parameters, SIZE, size);
+    else if (!plan_multiple(plan, options, SIZE, 0, SIZE_UNIT, &size, error))
         return false;
     if (parameters->given[DURATION])
         plan->duration = (double)parameter_or(parameters, DURATION, 0);
@@ -136,6 +137,6 @@ const struct benchmark memory_test_benchmark = {
     .reference = reference,
     .duties = duties,
     .inspect = memory_test_inspect,
-    .notes_bytes = sizeof(struct memory_notes),
+    .state_bytes = sizeof(struct state),
     .explain = memory_test_explain,
 };

@@ -1,6 +1,5 @@
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/text.h"
 #include "plan/benchmark.h"
@@ -58,14 +57,13 @@ static uint64_t reference(const struct plan *plan, size_t variant)
 static bool is_same_series(const struct result *first, const struct result *second)
 {
     return second->status == STATUS_OK && first->device.peer.index == second->device.peer.index &&
-           strcmp(result_parameter(first, "by")->text, result_parameter(second, "by")->text) == 0;
+           first->point.value[BY] == second->point.value[BY];
 }
 
 static bool is_largest(const struct result *result, const struct result *results, size_t count)
 {
     for (const struct result *other = results; other < results + count; other++)
-        if (is_same_series(result, other) &&
-            result_parameter(other, "size")->number > result_parameter(result, "size")->number)
+        if (is_same_series(result, other) && other->point.value[SIZE] > result->point.value[SIZE])
             return false;
     return true;
 }
@@ -98,7 +96,7 @@ static void conclude(struct result *results, size_t count)
             const struct variant_result *variant = result_variant(result, variants[way]);
             struct phrase table;
             TEXT_SET(table.text, "%s by %s", way == OUTWARD ? "sent" : "both ways",
-                     result_parameter(result, "by")->text);
+                     copier_names[result->point.value[BY]]);
             if (variant && !isnan(variant->metrics[METRIC_BANDWIDTH].estimate.value))
                 add_cell(result, table.text, variant->metrics[METRIC_BANDWIDTH].estimate.value);
         }

@@ -29,10 +29,9 @@ static const struct option_spec options[] = {
     [BLOCK] = BLOCK_OPTION("256"),
 };
 
-/* --width is recorded only if it is given, so that default results compare with those of 0.1.0. */
 static uint64_t width_of(const struct plan *plan)
 {
-    return plan->parameters.used[WIDTH] ? plan->parameters.value[WIDTH] : WORD_BYTES;
+    return plan->parameters.value[WIDTH];
 }
 
 /* What one lane accesses. There are no atomics on vectors. */
@@ -175,8 +174,8 @@ static bool make_plan(struct plan *plan, struct error *error)
     static const char *const verbs[] = {"Updating", "Reading", "Writing"};
     const struct geometry *geometry = plan->geometry;
     struct parameters *parameters = &plan->parameters;
-    const bool has_rows = parameters->given[WIDTH];
-    const uint64_t width = has_rows ? parameter_or(parameters, WIDTH, 0) : WORD_BYTES;
+    const uint64_t width = parameter_or(parameters, WIDTH, WORD_BYTES);
+    const bool has_rows = width > WORD_BYTES || parameters->swept[WIDTH];
     if (width % VECTOR_BYTES != 0 && VECTOR_BYTES % width != 0)
         return FAIL(
             error, EXIT_USAGE,
@@ -184,7 +183,7 @@ static bool make_plan(struct plan *plan, struct error *error)
             format_count(width).text,
             format_count(width < 8 ? 8 : divide_up(width, VECTOR_BYTES) * VECTOR_BYTES).text);
     const uint64_t operation =
-        parameter_or(parameters, OP, has_rows ? OPERATION_READ : OPERATION_UPDATE);
+        parameter_or(parameters, OP, parameters->given[WIDTH] ? OPERATION_READ : OPERATION_UPDATE);
     /* Wide rows go by so fast that the start of the launch would show. */
     const uint64_t usual_accesses =
         power_of_two_above((width >= geometry->line_bytes ? 32 : 16) * geometry->last_level_bytes) /

@@ -214,9 +214,8 @@ static void explain_question(const struct plan *plan, const struct question *que
     add_pictures(question, result);
 }
 
-void explain_layout(const struct plan *plan, const void *notes, struct result *result)
+void explain_layout(const struct plan *plan, struct result *result)
 {
-    (void)notes;
     if (plan->variants[PROVOKED].skip_reason)
         return;
     struct question question;

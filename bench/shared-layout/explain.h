@@ -4,6 +4,6 @@
 #include "plan/plan.h"
 
 /* Adds the predicted passes beside the measured ones, the proposed layouts, and the pictures. */
-void explain_layout(const struct plan *plan, const void *notes, struct result *result);
+void explain_layout(const struct plan *plan, struct result *result);
 
 #endif

@@ -127,7 +127,7 @@ static void predict(const struct plan *plan, const struct question *question,
 }
 
 static bool add_variant(struct plan *plan, const struct question *question, size_t index,
-                        struct memo *memo, struct error *error)
+                        struct state *state, struct error *error)
 {
     const struct traffic *traffic = &question->variants[index];
     const struct accesses *accesses = &traffic->accesses;
@@ -145,7 +145,7 @@ static bool add_variant(struct plan *plan, const struct question *question, size
                                .rounds = (uint32_t)plan->parameters.value[ROUNDS]};
     for (size_t i = 0; i < accesses->count; i++)
         args.runs_of_op[accesses->items[i].instruction.op] |= UINT32_C(1) << i;
-    if (!block_checksum(traffic, &args, &memo->checksums[index]))
+    if (!block_checksum(traffic, &args, &state->checksums[index]))
         return FAIL_NO_MEMORY(error);
     uint64_t bytes = 0;
     for (size_t i = 0; i < accesses->count; i++)
@@ -204,11 +204,12 @@ static bool plan_question(struct plan *plan, const struct question *question, st
     plan->headline = METRIC_BYTES_PER_CYCLE;
     describe_variants(plan, question);
 
-    struct memo memo = {.proposals = question->proposals};
-    if (!add_variant(plan, question, PROVOKED, &memo, error) ||
-        !add_variant(plan, question, CONTROL, &memo, error))
+    struct state state = {.proposals = question->proposals};
+    if (!add_variant(plan, question, PROVOKED, &state, error) ||
+        !add_variant(plan, question, CONTROL, &state, error))
         return false;
-    memcpy(plan->memo, &memo, sizeof memo);
+    if (plan->state)
+        *plan->state = state;
     return true;
 }
 
@@ -222,9 +223,7 @@ static bool make_plan(struct plan *plan, struct error *error)
 
 static uint64_t reference(const struct plan *plan, size_t variant)
 {
-    struct memo memo;
-    memcpy(&memo, plan->memo, sizeof memo);
-    return memo.checksums[variant] * plan->parameters.value[BLOCKS];
+    return plan->state->checksums[variant] * plan->parameters.value[BLOCKS];
 }
 
 const struct benchmark shared_layout_benchmark = {
@@ -238,5 +237,6 @@ const struct benchmark shared_layout_benchmark = {
     .variants = provoked_and_control,
     .plan = make_plan,
     .reference = reference,
+    .state_bytes = sizeof(struct state),
     .explain = explain_layout,
 };

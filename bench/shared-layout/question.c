@@ -8,8 +8,6 @@
 #include "base/text.h"
 #include "given.h"
 
-_Static_assert(sizeof(struct memo) <= sizeof((struct plan *)NULL)->memo, "a plan holds the memo");
-
 static bool check_options(const struct parameters *parameters, struct error *error)
 {
     const bool *given = parameters->given;
@@ -155,9 +153,7 @@ bool question_ask(struct plan *plan, struct question *question, struct error *er
 bool question_recall(const struct plan *plan, struct question *question, struct error *error)
 {
     struct parameters parameters = plan->parameters;
-    struct memo memo;
-    memcpy(&memo, plan->memo, sizeof memo);
-    return read_question(plan->geometry, &parameters, &memo.proposals, question, error);
+    return read_question(plan->geometry, &parameters, &plan->state->proposals, question, error);
 }
 
 void question_free(struct question *question)

@@ -21,7 +21,7 @@ struct question {
 };
 
 /* What a plan keeps, so that the search runs once. */
-struct memo {
+struct state {
     struct proposals proposals;
     uint64_t checksums[VARIANTS];
 };

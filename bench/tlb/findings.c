@@ -18,12 +18,12 @@ double tlb_slowdown(const struct result *result)
 
 static uint64_t size_of(const struct result *result)
 {
-    return result_parameter(result, "size")->number;
+    return result->point.value[SIZE];
 }
 
 static uint64_t near_size_of(const struct result *result)
 {
-    return result_parameter(result, "accesses")->number * result->device.geometry.line_bytes;
+    return result->point.value[ACCESSES] * result->device.geometry.line_bytes;
 }
 
 /* The more `near` covers, the more it can hide. So of each size, the point with the least counts.

@@ -3,6 +3,8 @@
 
 #include "result/result.h"
 
+enum { SIZE, ACCESSES };
+
 /* The time of the spread reads over that of the near ones, or NAN. */
 double tlb_slowdown(const struct result *result);
 /* Finds the size past which the sweep is slow, and how slow it gets. */

@@ -7,7 +7,6 @@
 #include "plan/benchmark.h"
 #include "plan/support.h"
 
-enum { SIZE, ACCESSES };
 enum { NEAR, SPREAD };
 enum { TABLE };
 enum { BLOCK_ACCESSES = TLB_BLOCK * READS_PER_THREAD };
@@ -160,9 +159,8 @@ static uint64_t reference(const struct plan *plan, size_t variant)
     return parallel_sum(sum_reads, &args, args.cells.count);
 }
 
-static void explain(const struct plan *plan, const void *notes, struct result *result)
+static void explain(const struct plan *plan, struct result *result)
 {
-    (void)notes;
     const uint64_t *value = plan->parameters.value;
     if (!isnan(tlb_slowdown(result)))
         TEXT_SET(result->summary, "Random reads over %s take %.3g times as long as over %s.",

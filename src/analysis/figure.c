@@ -13,14 +13,11 @@
 /* Latency grows with the size. A point this far above the next larger one is a fault, not a step.
  */
 #define PEAK 1.1
-/* The leeway that a link's copy has for other users of the host. One whose pace the host sets has
- * more. */
-#define HOST_TRAFFIC_LEEWAY 0.3
 
 bool is_measured(const struct result *result)
 {
-    return result->status == STATUS_OK && result->verified && !result->profiled &&
-           !result->device.geometry.emulated;
+    return (result->status == STATUS_OK || result_is_only_slow(result)) && result->verified &&
+           !result->profiled && !result->device.geometry.emulated;
 }
 
 void describe_unmeasured(const struct result *result, char text[MESSAGE_SIZE])
@@ -37,14 +34,6 @@ void describe_unmeasured(const struct result *result, char text[MESSAGE_SIZE])
     const size_t length = strlen(text);
     if (length > 0 && text[length - 1] == '.')
         text[length - 1] = '\0';
-}
-
-double variant_leeway(const struct result *result, const struct variant_result *variant)
-{
-    /* A direct link between two GPUs does not pass through the host's memory. */
-    const bool avoids_host =
-        result->device.geometry.peer_is_direct && variant->leeway <= HOST_TRAFFIC_LEEWAY;
-    return avoids_host ? 0 : variant->leeway;
 }
 
 static const struct point_index *index_of(struct span sweep, const struct result *result)
@@ -178,10 +167,10 @@ static struct figure variant_figure(struct span sweep, const struct result *resu
         .variant = variant,
         .quantity = {.higher_is_better = metric_infos[metric].higher_is_better},
         .estimate = is_latency(metric) ? in_seconds(estimate, result, variant) : estimate,
-        .allowance = variant_leeway(result, variant) +
+        .allowance = variant->leeway +
                      (is_latency(result->headline) ? step_allowance(sweep, result, variant) : 0),
     };
-    TEXT_SET(figure.id, "%s" KEY_GAP "%s", is_main ? "main" : "time", variant->name);
+    TEXT_SET(figure.id, "%s" KEY_GAP "%s", metric_infos[metric].name, variant->name);
     TEXT_SET(figure.quantity.unit, "%s", is_latency(metric) ? "s" : metric_infos[metric].unit);
     if (!is_main)
         TEXT_APPEND(figure.label.text, " time");
@@ -220,7 +209,7 @@ struct figure figure_at(struct span sweep, const struct result *result, size_t p
 
 void figure_key(const struct figure *figure, char key[FIGURE_KEY_SIZE])
 {
-    describe_parameters(figure->point, key);
+    describe_point(figure->point, key);
     text_append(key, FIGURE_KEY_SIZE, KEY_GAP "%s" KEY_GAP "%s" KEY_GAP "%d",
                 figure->point->benchmark, figure->id,
                 figure->point->device.geometry.peer_is_direct);

@@ -11,9 +11,6 @@ bool is_measured(const struct result *result);
 /* Why not, as in "inconclusive: the clock changed", with no full stop. */
 void describe_unmeasured(const struct result *result, char text[MESSAGE_SIZE]);
 
-/* The share by which the variant's figures may differ between healthy runs. */
-double variant_leeway(const struct result *result, const struct variant_result *variant);
-
 struct label {
     char text[256];
 };

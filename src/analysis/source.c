@@ -3,9 +3,9 @@
 #include <math.h>
 #include <time.h>
 
+#include "analysis/upgrade.h"
 #include "base/array.h"
 #include "base/dictionary.h"
-#include "plan/benchmark.h"
 #include "result/json.h"
 
 struct position {
@@ -94,7 +94,8 @@ bool result_file_load(const char *path, struct report *report, struct error *err
 {
     if (!json_read_report(path, report, error))
         return false;
-    catalogue_annotate(report);
+    if (!report_upgrade(report, error))
+        return false;
     for (size_t i = 0; i < report->count; i++)
         result_heed_findings(&report->results[i]);
     return true;

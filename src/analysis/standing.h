@@ -7,8 +7,8 @@
 /* Whether the run is a `gpugauge check` that found the GPU neither healthy nor faulty. */
 bool is_undecided_check(const struct gpu_run *run);
 
-/* Fails each result whose speed fell during a run over time. Makes inconclusive what an undecided
- * check could not run, and all that it measured on a busy GPU. */
+/* Makes inconclusive what an undecided check could not run, and all that it measured on a busy GPU.
+ */
 void source_revise_statuses(struct source *source);
 
 #endif

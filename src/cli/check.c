@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/array.h"
 #include "base/text.h"
@@ -40,7 +39,7 @@ struct check {
     struct run_options options; /* those that a run has too */
     uint64_t expected;
     double duration, timeout;
-    bool is_brief, names_gpus;
+    bool is_brief;
     struct task *tasks;
     size_t task_count;
     struct report report;
@@ -64,10 +63,6 @@ static bool take_option(void *context, size_t option, const char *text, struct e
     case BRIEF:
         check->is_brief = true;
         return run_options_take(&check->options, "quiet", text, error);
-    case DEVICE_ID:
-        /* Whoever names a GPU expects one. */
-        check->names_gpus = strcasecmp(text, "all") != 0;
-        return run_options_take(&check->options, spec->name, text, error);
     default:
         return run_options_take(&check->options, spec->name, text, error);
     }
@@ -99,7 +94,7 @@ static bool add_task(struct check *check, const struct benchmark *benchmark,
     task->sweep = parsed.sweep;
     task->settings = parsed.settings;
     task->settings.counters = COUNTERS_OFF; /* they take seconds, and often need root */
-    task->settings.duration = duty->part == PART_LOAD ? check->duration : 0;
+    task->settings.duration = parts[duty->part].is_series ? check->duration : 0;
     task->settings.stop = check->options.settings.stop;
     return true;
 }
@@ -125,7 +120,7 @@ static void show_progress(void *listener, const struct device *device, enum part
 {
     const struct check *check = listener;
     char line[LINE_WIDTH];
-    TEXT_SET(line, "GPU %" PRIu32 ": %s", device->index, part_names[part]);
+    TEXT_SET(line, "GPU %" PRIu32 ": %s", device->index, parts[part].name);
     if (now)
         TEXT_APPEND(line, ", %s", describe_moment(now, duration).text);
     display_progress(&check->display, line);
@@ -134,6 +129,7 @@ static void show_progress(void *listener, const struct device *device, enum part
 static void save_draft(void *listener, const struct node *node)
 {
     struct check *check = listener;
+    recording_note_gpus(&check->report, check->options.device, node->offered);
     struct report draft = check->report;
     struct error ignored; /* the last save tells of it */
     draft.interrupted = true;
@@ -161,9 +157,11 @@ static bool examine(struct check *check, struct error *error)
     check->display = display_for(&check->options, &check->report);
     bool done = node_examine(&examination, &node, error);
     display_progress(&check->display, "");
+    recording_note_gpus(&check->report, check->options.device, node.offered);
     check->report.interrupted = *examination.stop != 0;
-    const bool finds_none = node.count == 1 && node.gpus->device.name[0] == '\0';
-    const uint64_t expected = larger(check->expected, check->names_gpus && finds_none);
+    /* Whoever names a GPU expects one. */
+    const bool names_gpus = strcmp(check->report.gpus.asked, "all") != 0;
+    const uint64_t expected = larger(check->expected, names_gpus && node.offered == 0);
     done = done && node_judge(&node, expected, &check->report, error);
     node_free(&node);
     return done;
@@ -185,7 +183,7 @@ static enum exit_status conclude(struct check *check)
 
 enum exit_status command_check(int argc, char **argv)
 {
-    static struct check check = {.duration = 0.5, .timeout = 60};
+    static struct check check = {.options.device = "all", .duration = 0.5, .timeout = 60};
     const struct command_syntax syntax = {
         .summary = "Test whether each GPU of this node is healthy.\vExit status: 0 healthy, 1 "
                    "faulty, 3 cannot check, 4 busy, 77 no GPU. See gpugauge-check(1).",

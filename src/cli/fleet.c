@@ -24,10 +24,11 @@ static enum exit_status execute(const struct file_options *options)
 {
     const double threshold =
         isnan(options->threshold) ? DEFAULT_OUTLIER_THRESHOLD : options->threshold;
-    struct fleet fleet = {.path_count = 0};
+    struct fleet fleet = {.file_count = 0};
     struct error error;
     const bool done = fleet_read(&fleet, options->paths, options->path_count, &error) &&
-                      fleet_judge(&fleet, threshold, &error) &&
+                      fleet_judge_absence(&fleet, &error) &&
+                      fleet_judge_speeds(&fleet, threshold, &error) &&
                       fleet_print(stdout, &fleet, options->quiet, &error);
     report_unreadable(&fleet);
     const enum exit_status status = done ? fleet_status(&fleet) : error_report(&error);

@@ -3,11 +3,13 @@
 #include "cli/recording.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/utsname.h>
 #include <time.h>
 
 #include "base/text.h"
 #include "cli/printing.h"
+#include "device/host_limits.h"
 #include "result/json.h"
 
 bool recording_start(struct report *report, struct output_files *files, const char *command,
@@ -29,6 +31,12 @@ bool recording_start(struct report *report, struct output_files *files, const ch
     for (int i = 0; added && i < argc; i++)
         added = report_add_command_word(report, command && i == 0 ? command : argv[i]);
     return added || FAIL_NO_MEMORY(error);
+}
+
+void recording_note_gpus(struct report *report, const char *asked, size_t found)
+{
+    report->gpus = (struct asked_gpus){.found = (uint32_t)found, .is_masked = host_masks_gpus()};
+    TEXT_SET(report->gpus.asked, "%s", strcasestr(asked, "all") ? "all" : asked);
 }
 
 bool recording_prepare(struct output_files *files, struct run_options *options, struct error *error)

@@ -9,6 +9,9 @@
 bool recording_start(struct report *report, struct output_files *files, const char *command,
                      int argc, char **argv, struct error *error);
 
+/* `asked` is the value of --device, or its default. */
+void recording_note_gpus(struct report *report, const char *asked, size_t found);
+
 /* Fails if --format or --output cannot be served. A name with the device in it is left to
  * output_check. */
 bool recording_prepare(struct output_files *files, struct run_options *options,

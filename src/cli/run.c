@@ -89,7 +89,7 @@ static bool measure_device(struct run *run, const struct target *target, struct 
         struct phrase progress;
         TEXT_SET(progress.text, "counters, under %s", profiler->name);
         display_progress(&run->display, progress.text);
-        profiler_count(&run->job, &run->report.results[first], count);
+        profiler_run(&run->job, &run->report.results[first], count);
     }
     display_device_ends(&run->display, &run->report.results[first], count, !ran);
     return true;
@@ -99,7 +99,11 @@ static bool measure(struct run *run, struct error *error)
 {
     const struct run_options *options = &run->options;
     struct error cause;
-    if (!targets_select(options->backend, "--device", options->device, &run->targets, &cause)) {
+    const char *asked = options->device ? options->device : "0";
+    const bool selected =
+        targets_select(options->backend, "--device", asked, &run->targets, &cause);
+    recording_note_gpus(&run->report, asked, run->targets.offered);
+    if (!selected) {
         *error = cause;
         return cause.status != EXIT_USAGE && record_unusable(run, options->backend, &cause, error);
     }

@@ -110,8 +110,7 @@ static bool is_lost(const char *root, const struct kfd_node *node, const struct 
 size_t amdgpu_find_lost(const char *root, const struct device *listed, size_t count,
                         struct lost_gpu *lost, size_t capacity)
 {
-    if (getenv("ROCR_VISIBLE_DEVICES") || getenv("HIP_VISIBLE_DEVICES") ||
-        getenv("CUDA_VISIBLE_DEVICES") || getenv("GPU_DEVICE_ORDINAL") || host_limits_are_tight())
+    if (host_masks_gpus() || host_limits_are_tight())
         return 0;
     struct kfd_node nodes[MAX_DEVICES];
     const size_t node_count = kfd_list(root, nodes, MAX_DEVICES);

@@ -1,5 +1,7 @@
 #include "device/host_limits.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 
 #include "base/text.h"
@@ -18,6 +20,14 @@ static struct phrase tight_limit(void)
     else if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
         TEXT_SET(name.text, "ulimit -v, which allows only %s", format_bytes(limit.rlim_cur).text);
     return name;
+}
+
+bool host_masks_gpus(void)
+{
+    const char *of_container = getenv("NVIDIA_VISIBLE_DEVICES");
+    return getenv("CUDA_VISIBLE_DEVICES") || getenv("HIP_VISIBLE_DEVICES") ||
+           getenv("ROCR_VISIBLE_DEVICES") || getenv("GPU_DEVICE_ORDINAL") ||
+           (of_container && strcmp(of_container, "all") != 0);
 }
 
 bool host_limits_are_tight(void)

@@ -1,8 +1,12 @@
-/* Limits of this process that make a GPU runtime fail, with errors that do not name them. */
+/* Limits of this process that hide GPUs, or make a runtime fail with errors that do not name them.
+ */
 #ifndef GPUGAUGE_DEVICE_HOST_LIMITS_H
 #define GPUGAUGE_DEVICE_HOST_LIMITS_H
 
 #include "base/error.h"
+
+/* Whether a variable, as a scheduler or a container sets it, may hide some of the host's GPUs. */
+C_LINKAGE bool host_masks_gpus(void);
 
 C_LINKAGE bool host_limits_are_tight(void);
 

@@ -16,6 +16,7 @@ struct target {
 struct targets {
     struct target items[MAX_DEVICES];
     size_t count;
+    size_t offered; /* by the runtimes, wanted or not */
     /* Set by targets_select: a back end whose GPUs may be among those wanted, but which is broken
      * while another works. BACKEND_AUTO if there is none. */
     enum backend_id broken;

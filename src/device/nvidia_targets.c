@@ -34,7 +34,7 @@ static const struct nvidia_target targets[] = {
     {.name = "sm_103", .has_hbm = true, .is_for_servers = true, .outruns_mma = true},
     {.name = "sm_110", .dram = DRAM_UNCOUNTED, .outruns_mma = true},
     {.name = "sm_120", .dram = DRAM_BYTES_BY_OP, .rates = {.fp64 = 2, .fp32 = 128}},
-    {.name = "sm_121", .dram = DRAM_UNCOUNTED},
+    {.name = "sm_121", .dram = DRAM_UNCOUNTED, .rates = {.fp32 = 128}},
 };
 /* clang-format on */
 
@@ -45,4 +45,10 @@ const struct nvidia_target *nvidia_target_or_plain(const char *name)
         if (strcmp(targets[i].name, name) == 0)
             return &targets[i];
     return &plain;
+}
+
+bool target_is_for_servers(const char *name)
+{
+    const struct amd_target *amd = amd_target_named(name);
+    return amd ? amd->is_for_servers : nvidia_target_or_plain(name)->is_for_servers;
 }

@@ -35,6 +35,7 @@ bool targets_list(enum backend_id id, const char *wanted, struct targets *target
             TEXT_APPEND(targets->why_broken.message, "; --backend chooses the other GPUs alone");
         }
     }
+    targets->offered = targets->count;
     if (targets->count > 0)
         return true;
     *error = failure;

@@ -63,6 +63,9 @@ struct nvidia_target {
 /* `name` is as in "sm_90". Any name without a row gets one that is all zeroes. */
 C_LINKAGE const struct nvidia_target *nvidia_target_or_plain(const char *name);
 
+/* Of either vendor. */
+C_LINKAGE bool target_is_for_servers(const char *name);
+
 /* NULL past the last. */
 C_LINKAGE const struct amd_target *amd_target_at(size_t index);
 

@@ -27,6 +27,7 @@ struct message {
     struct gpu_records records;
     struct moment now;
     double duration;
+    size_t offered;
     struct error trouble;
     bool was_interrupted;
 };

@@ -8,6 +8,19 @@
 #include "measure/settings.h"
 #include "plan/sweep.h"
 
+enum scope {
+    SCOPE_EACH_GPU,      /* all side by side */
+    SCOPE_ONE_AT_A_TIME, /* since they share something */
+    SCOPE_NODE,          /* once, by the first GPU, while the others wait */
+};
+
+extern const struct part_info {
+    const char *name;
+    enum scope scope;
+    bool is_series;         /* for as long as the user wants */
+    bool compares_siblings; /* GPUs of one model must be about equally fast in it */
+} parts[PART_COUNT];
+
 /* A benchmark's duty, with its options parsed. */
 struct task {
     enum part part;
@@ -20,7 +33,7 @@ struct node;
 
 struct examination {
     enum backend_id backend;
-    const char *devices;      /* as in --device; NULL for all */
+    const char *devices;      /* as in --device */
     const struct task *tasks; /* in the order of their parts */
     size_t task_count;
     double timeout; /* for how long a GPU may give no sign of life */
@@ -55,8 +68,9 @@ struct evidence {
 struct node {
     struct evidence *gpus;
     size_t count;
-    size_t listed; /* the GPUs that a runtime offers, of those that were asked for */
-    size_t hidden; /* those that a setting keeps from it; they are not missing */
+    size_t offered; /* by the runtimes */
+    size_t listed;  /* of those, the ones that were asked for */
+    size_t hidden;  /* those that a setting keeps from it; they are not missing */
 };
 
 /* Each GPU gets a process, and the caller's touches none, so this returns even if a driver does
@@ -66,8 +80,6 @@ void node_free(struct node *node);
 
 /* The name of the results that hold verdicts, in the place of a benchmark's. */
 #define CHECK_RESULT "check"
-
-extern const char *const part_names[PART_COUNT];
 
 /* Copies each GPU's results into the report, behind one with its verdict. A node with fewer GPUs
  * than `expected` gets a verdict of its own. */

@@ -9,17 +9,18 @@
 /* What stands between "healthy" and the parts that are unknown. */
 #define BEFORE_GAPS ", but not all is known of: "
 
-/* Both need the GPU's state in `verdict`. */
+/* It needs the GPU's state in `verdict`. */
 void judge_records(const struct evidence *gpu, struct result *verdict);
 /* `loaded` is a result of PART_LOAD. */
-void judge_load(const struct evidence *gpu, const struct result *loaded, struct result *verdict);
+void judge_load(const struct result *loaded, struct result *verdict);
 /* Holds the speeds of one part against those of the node's other GPUs of the same model. */
 void judge_siblings(const struct node *node, const struct evidence *gpu, enum part part,
                     struct result *verdict);
 
 /* The results that a GPU has for a part. */
 struct part_results {
-    const struct result *first, *end;
+    const struct result *first;
+    size_t count;
 };
 
 struct part_results results_of_part(const struct evidence *gpu, enum part part);

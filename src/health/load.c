@@ -53,21 +53,6 @@ static struct course course_of(const struct result *loaded)
     return course;
 }
 
-static bool is_only_for_servers(const struct geometry *geometry)
-{
-    const struct amd_target *amd = amd_target_named(geometry->architecture);
-    return amd ? amd->is_for_servers
-               : nvidia_target_or_plain(geometry->architecture)->is_for_servers;
-}
-
-/* Laptops and other GPUs for consumers, which have no ECC, are built to run at a set temperature.
- * That does not halve their clock. */
-static bool holds_temperature_by_design(const struct course *course, const struct result *loaded)
-{
-    return loaded->state.ecc != TRISTATE_YES && !is_only_for_servers(&loaded->device.geometry) &&
-           course->lowest_clock_hz >= loaded->device.geometry.clock_hz / 2;
-}
-
 static void judge_slowdown(const struct course *course, const struct result *loaded,
                            struct result *verdict)
 {
@@ -77,7 +62,7 @@ static void judge_slowdown(const struct course *course, const struct result *loa
         cause = "by the hardware, for heat; check the cooling";
     } else if (course->braked >= STRETCHES_THAT_PROVE_SLOWDOWN) {
         cause = "by the hardware or a power brake; check the power supply";
-    } else if (course->hot > 0 && !holds_temperature_by_design(course, loaded)) {
+    } else if (course->hot > 0 && !holds_temperature_by_design(loaded)) {
         cause = "thermal; check the cooling";
     } else if (course->hot + course->braked > 0) {
         cause = course->hot > 0 ? "the driver holds the temperature" : "by the hardware, once";
@@ -101,7 +86,7 @@ static void judge_slowdown(const struct course *course, const struct result *loa
 static struct finding *add_reading(struct result *verdict, const char *name, double value,
                                    const char *unit)
 {
-    struct finding *finding = result_add_finding(verdict, part_names[PART_LOAD], name, value, unit);
+    struct finding *finding = result_add_finding(verdict, parts[PART_LOAD].name, name, value, unit);
     finding->verdict = isnan(value) ? VERDICT_UNKNOWN : VERDICT_PASS;
     if (isnan(value))
         TEXT_SET(finding->text, "not read");
@@ -128,7 +113,8 @@ static void judge_clock(const struct course *course, const struct result *loaded
     const bool is_explained = draws_its_limit || (course->throttle & THROTTLE_THERMAL);
     const double floor_hz =
         geometry->clock_hz * least_share_of_nominal(loaded) *
-        (draws_its_limit && !is_only_for_servers(geometry) ? SHARE_FOR_A_SMALL_CARD : 1);
+        (draws_its_limit && !target_is_for_servers(geometry->architecture) ? SHARE_FOR_A_SMALL_CARD
+                                                                           : 1);
     if (course->throttle & THROTTLE_CLOCK_SETTING) {
         clock->verdict = VERDICT_NOTE;
         TEXT_SET(clock->text, "set by an administrator");
@@ -151,28 +137,7 @@ static void judge_clock(const struct course *course, const struct result *loaded
     }
 }
 
-static void judge_fall(const struct evidence *gpu, const struct course *course,
-                       const struct result *loaded, const struct variant_result *variant,
-                       struct result *verdict)
-{
-    const struct sustained speed = settled_speed(loaded, variant);
-    if (isnan(speed.share))
-        return;
-    struct finding *kept = add_reading(verdict, "speed kept", fmin(speed.share, 1), "share");
-    kept->expected = least_share_of_speed(course->throttle);
-    if (kept->value >= kept->expected)
-        return;
-    TEXT_SET(kept->text, "it fell after %s", format_seconds(speed.worst_seconds).text);
-    kept->verdict = VERDICT_NOTE;
-    if (loaded->state.power_limit < gpu->report.results->state.power_limit - 1) {
-        TEXT_APPEND(kept->text, ", and the power limit was lowered in the test");
-    } else if (course->hot == 0 || !holds_temperature_by_design(course, loaded)) {
-        TEXT_APPEND(kept->text, "; check the cooling and the power supply");
-        blame_slowness(kept, loaded);
-    }
-}
-
-void judge_load(const struct evidence *gpu, const struct result *loaded, struct result *verdict)
+void judge_load(const struct result *loaded, struct result *verdict)
 {
     const struct course course = course_of(loaded);
     if (course.stretches == 0)
@@ -187,6 +152,4 @@ void judge_load(const struct evidence *gpu, const struct result *loaded, struct 
     }
     add_reading(verdict, "highest temperature", course.highest_temperature, "K");
     judge_clock(&course, loaded, verdict);
-    for (size_t i = 0; i < loaded->variant_count; i++)
-        judge_fall(gpu, &course, loaded, &loaded->variants[i], verdict);
 }

@@ -42,7 +42,7 @@ static struct tally_of_verdicts count_verdicts(const struct report *report)
             const struct finding *finding = &verdict->findings[f];
             for (enum part part = 0; part < PART_COUNT; part++)
                 tally.has_gap[part] |= finding->verdict == VERDICT_UNKNOWN &&
-                                       strcmp(finding->subject, part_names[part]) == 0;
+                                       strcmp(finding->subject, parts[part].name) == 0;
         }
     }
     return tally;
@@ -115,7 +115,7 @@ static void print_healthy(FILE *stream, const struct tally_of_verdicts *tally)
     size_t gap_count = 0;
     for (enum part part = 0; part < PART_COUNT; part++)
         if (tally->has_gap[part])
-            TEXT_APPEND(gaps, "%s%s", gap_count++ > 0 ? ", " : "", part_names[part]);
+            TEXT_APPEND(gaps, "%s%s", gap_count++ > 0 ? ", " : "", parts[part].name);
     if (strlen(line) + strlen(BEFORE_GAPS) + strlen(gaps) > LINE_WIDTH)
         TEXT_SET(gaps, "%zu parts", gap_count);
     fprintf(stream, "%s%s%s\n", line,

@@ -71,7 +71,7 @@ static bool judge_record(const struct evidence *gpu, enum record record, struct 
     char name[NAME_SIZE];
     TEXT_SET(name, "%s%s", rule->if_any ? "" : "new ", rule->name);
     struct finding *finding =
-        result_add_finding(verdict, part_names[PART_RECORDS], name, value, "");
+        result_add_finding(verdict, parts[PART_RECORDS].name, name, value, "");
     finding->expected = 0;
     finding->verdict = value > 0 ? VERDICT_FAIL : VERDICT_PASS;
     if (value > 0 && rule->if_any)

@@ -1,81 +1,86 @@
-/* GPUs of one model in one node run the same tests, so the fastest shows what each should reach. */
-#include <inttypes.h>
+/* GPUs of one model in one node run the same tests, so the fast ones show what each should reach.
+ */
 #include <math.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "health/judging.h"
+#include "result/standard.h"
 #include "result/sustained.h"
 
 /* A slice shares its memory and its power with the others, in turns that nobody sets. */
 static bool are_siblings(const struct device *one, const struct device *other)
 {
-    return one != other && strcmp(one->name, other->name) == 0 &&
-           one->geometry.units == other->geometry.units &&
+    return strcmp(one->name, other->name) == 0 && one->geometry.units == other->geometry.units &&
            one->geometry.clock_hz == other->geometry.clock_hz &&
            one->geometry.pin_bandwidth == other->geometry.pin_bandwidth && !one->geometry.is_slice;
 }
 
-struct shortfall {
-    double share; /* of a sibling's speed */
-    const struct result *result;
-    const char *variant;
-    uint32_t sibling;
-};
-
-static void compare(const struct result *own, const struct result *other, struct shortfall *worst)
+static double cost_of(const struct result *result, const char *name)
 {
-    /* The speed falls no faster than the power that is allowed. */
-    const double allowed = fmin(1, own->state.power_limit / other->state.power_limit);
-    for (size_t i = 0; i < own->variant_count; i++) {
-        const struct variant_result *variant = &own->variants[i];
-        const struct variant_result *theirs = result_variant(other, variant->name);
-        const double ratio = theirs ? variant->metrics[own->headline].estimate.value /
-                                          theirs->metrics[own->headline].estimate.value
-                                    : NAN;
-        const double share =
-            (metric_infos[own->headline].higher_is_better ? ratio : 1 / ratio) / allowed;
-        if (share < worst->share)
-            *worst = (struct shortfall){share, own, variant->name, other->device.index};
-    }
+    const struct variant_result *variant = result_variant(result, name);
+    const double value = variant ? variant->metrics[result->headline].estimate.value : NAN;
+    return metric_infos[result->headline].higher_is_better ? 1 / value : value;
 }
 
-/* A GPU with the clocks of an administrator, or with some units masked, is not judged. */
-static bool runs_as_it_can(const struct result *result)
+struct standing {
+    double share; /* of the usual speed; NAN without a sibling */
+    bool is_slow;
+};
+
+/* `position` is that of `own` among the results of its part. */
+static struct standing standing_of(const struct node *node, enum part part, size_t position,
+                                   const struct result *own, const char *variant, double least)
 {
-    for (size_t i = 0; i < result->finding_count; i++)
-        if (result->findings[i].verdict == VERDICT_UNKNOWN &&
-            result->findings[i].value < result->findings[i].expected)
-            return false;
-    return !(result->state.throttle & THROTTLE_CLOCK_SETTING);
+    double costs[MAX_DEVICES];
+    size_t count = 0;
+    double allowed_power = 1;
+    for (size_t i = 0; i < node->listed; i++) {
+        const struct part_results theirs = results_of_part(&node->gpus[i], part);
+        const struct result *other = position < theirs.count ? &theirs.first[position] : NULL;
+        if (!other || other == own || !are_siblings(&own->device, &other->device))
+            continue;
+        allowed_power = fmin(allowed_power, own->state.power_limit / other->state.power_limit);
+        costs[count] = cost_of(other, variant);
+        count += isnan(costs[count]) ? 0 : 1;
+    }
+    /* The speed falls no faster than the power that is allowed. */
+    const double cost = costs[count++] = cost_of(own, variant) * allowed_power;
+    if (count < 2 || isnan(cost))
+        return (struct standing){NAN, false};
+    const struct standard standard = standard_of(costs, count, 1 / least - 1, 0);
+    return (struct standing){standard.usual / cost, is_behind_standard(cost, standard)};
 }
 
 void judge_siblings(const struct node *node, const struct evidence *gpu, enum part part,
                     struct result *verdict)
 {
-    struct shortfall worst = {.share = INFINITY};
-    const struct part_results own = results_of_part(gpu, part);
-    for (const struct evidence *other = node->gpus; other < node->gpus + node->count; other++) {
-        const struct part_results theirs = results_of_part(other, part);
-        if (!are_siblings(&gpu->device, &other->device))
+    const struct part_results results = results_of_part(gpu, part);
+    for (size_t position = 0; position < results.count; position++) {
+        const struct result *own = &results.first[position];
+        /* Not every driver tells of the cap that a long load always reaches. */
+        const double least = least_share_of_speed(own->state.throttle |
+                                                  (parts[part].is_series ? THROTTLE_POWER_CAP : 0));
+        struct standing worst = {INFINITY, false};
+        const char *variant = NULL;
+        for (size_t i = 0; i < own->variant_count; i++) {
+            const struct standing standing =
+                standing_of(node, part, position, own, own->variants[i].name, least);
+            if (standing.share < worst.share) {
+                worst = standing;
+                variant = own->variants[i].name;
+            }
+        }
+        if (!variant || own->doubt[0] != '\0' || (own->state.throttle & THROTTLE_CLOCK_SETTING))
             continue;
-        for (ptrdiff_t i = 0; i < own.end - own.first && i < theirs.end - theirs.first; i++)
-            if (runs_as_it_can(&own.first[i]))
-                compare(&own.first[i], &theirs.first[i], &worst);
+        struct finding *finding = result_add_finding(
+            verdict, parts[part].name, "share of its siblings", fmin(worst.share, 1), "share");
+        finding->expected = least;
+        finding->verdict = VERDICT_PASS;
+        if (!worst.is_slow)
+            continue;
+        TEXT_SET(finding->text,
+                 "it is far slower in %s; reset it, and see whether its clock is locked", variant);
+        blame_slowness(finding, own);
     }
-    if (!worst.result)
-        return;
-    struct finding *finding = result_add_finding(verdict, part_names[part], "share of the fastest",
-                                                 fmin(worst.share, 1), "share");
-    /* Not every driver tells of the cap that a full load always reaches. */
-    finding->expected = least_share_of_speed(worst.result->state.throttle |
-                                             (part == PART_LOAD ? THROTTLE_POWER_CAP : 0));
-    finding->verdict = VERDICT_PASS;
-    if (finding->value >= finding->expected)
-        return;
-    TEXT_SET(finding->text,
-             "GPU %" PRIu32 " is far faster in %s; reset this GPU, and see whether "
-             "its clock is locked",
-             worst.sibling, worst.variant);
-    blame_slowness(finding, worst.result);
 }

@@ -29,6 +29,7 @@ struct process {
     pid_t id;    /* 0 if it could not be started */
     int channel; /* -1 once it has no more to tell */
     double silent_seconds, silent_since_stop;
+    enum part part; /* whose turn it wants or has */
     bool wants_turn, has_turn, was_stopped, broke_off;
     int end; /* as waitpid gives it; 0 until then */
 };
@@ -123,6 +124,7 @@ static bool hear_of_list(struct supervisor *supervisor, const struct message *me
     struct node *node = supervisor->node;
     if (message->kind == LIST_ENDS) {
         supervisor->list_has_ended = true;
+        node->offered = message->offered;
         for (size_t i = 1; i < node->listed; i++)
             if (!start_process(supervisor, &node->gpus[i].device, error))
                 return false;
@@ -172,7 +174,7 @@ static bool receive_result(int channel, bool is_draft, struct evidence *gpu)
         result->verified = true;
         result_set_status(result, STATUS_INCONCLUSIVE, "it had not ended");
     }
-    if (result_met_neighbour(result) && result->status != STATUS_ERROR &&
+    if (result->culprit == CULPRIT_NEIGHBOUR && result->status != STATUS_ERROR &&
         result->had_company != TRISTATE_YES)
         excuse_earlier_slowness(report);
     return true;
@@ -194,10 +196,12 @@ static bool hear_of_gpu(const struct examination *examination, struct process *p
         gpu->readings++;
         break;
     case TURN_IS_WANTED:
+        process->part = message->part;
         process->wants_turn = true;
+        process->has_turn = false;
         break;
     case PART_BEGINS:
-        process->has_turn &= message->part == PART_HOST_LINK;
+        process->has_turn &= parts[message->part].scope != SCOPE_EACH_GPU;
         examination->goes_on(examination->listener, &gpu->device, gpu->part, NULL, 0);
         break;
     case SERIES_GOES_ON:
@@ -262,16 +266,20 @@ static bool note_silence(struct supervisor *supervisor, size_t index, double sec
     return give_up(supervisor, index, &trouble, error);
 }
 
+/* The first GPU that waits gets the turn. For a part of the node, that is once all of them wait. */
 static void give_turn(struct supervisor *supervisor)
 {
     struct process *next = NULL;
+    bool all_wait = true;
     for (size_t i = supervisor->count; i-- > 0;) {
         struct process *process = &supervisor->processes[i];
         if (process->has_turn)
             return;
-        next = process->wants_turn ? process : next;
+        all_wait &= process->wants_turn || process->channel < 0;
+        if (process->wants_turn && (!next || process->part <= next->part))
+            next = process;
     }
-    if (!next)
+    if (!next || (parts[next->part].scope == SCOPE_NODE && !all_wait))
         return;
     next->wants_turn = false;
     next->has_turn = true;

@@ -6,13 +6,7 @@
 #include "base/arithmetic.h"
 #include "base/text.h"
 #include "health/judging.h"
-#include "health/worker.h"
 #include "result/describe.h"
-
-const char *const part_names[PART_COUNT] = {
-    [PART_PRESENCE] = "presence", [PART_RECORDS] = "records",     [PART_MEMORY] = "memory",
-    [PART_COMPUTE] = "compute",   [PART_HOST_LINK] = "host link", [PART_LOAD] = "load",
-};
 
 /* From the best to the gravest. */
 enum health { HEALTHY, UNDECIDED, BUSY, UNTESTED, FAULTY };
@@ -20,12 +14,13 @@ enum health { HEALTHY, UNDECIDED, BUSY, UNTESTED, FAULTY };
 static const struct {
     const char *word;
     enum status status;
+    enum culprit culprit;
 } healths[] = {
     [HEALTHY] = {.word = "healthy", .status = STATUS_OK},
     [UNDECIDED] = {.word = "inconclusive", .status = STATUS_INCONCLUSIVE},
-    [BUSY] = {.word = "busy", .status = STATUS_INCONCLUSIVE},
+    [BUSY] = {.word = "busy", .status = STATUS_INCONCLUSIVE, .culprit = CULPRIT_NEIGHBOUR},
     [UNTESTED] = {.word = "not checked", .status = STATUS_ERROR},
-    [FAULTY] = {.word = "faulty", .status = STATUS_FAILED},
+    [FAULTY] = {.word = "faulty", .status = STATUS_FAILED, .culprit = CULPRIT_GPU},
 };
 
 /* One part of one GPU. */
@@ -34,32 +29,6 @@ struct line {
     enum health health;
     char by_verdict[VERDICT_COUNT][MESSAGE_SIZE];
 };
-
-void add_remark(struct result *verdict, enum part part, const char *name, enum verdict grade,
-                const char *text)
-{
-    struct finding *finding = result_add_finding(verdict, part_names[part], name, NAN, "");
-    finding->verdict = grade;
-    TEXT_SET(finding->text, "%s", text);
-}
-
-struct part_results results_of_part(const struct evidence *gpu, enum part part)
-{
-    size_t first = 0;
-    for (enum part earlier = 0; earlier < part; earlier++)
-        first = (size_t)larger(first, gpu->part_ends[earlier]);
-    if (gpu->part_ends[part] <= first)
-        return (struct part_results){NULL, NULL};
-    return (struct part_results){&gpu->report.results[first],
-                                 &gpu->report.results[gpu->part_ends[part]]};
-}
-
-void blame_slowness(struct finding *finding, const struct result *measured)
-{
-    finding->verdict = VERDICT_FAIL;
-    finding->is_too_slow = true;
-    (void)finding_excuse(finding, measured->had_company);
-}
 
 /* The cause of a graver state replaces what was said with the same verdict. */
 static void say(struct line *line, enum health health, enum verdict verdict, const char *text)
@@ -81,7 +50,7 @@ static void say_finding(struct line *line, const struct finding *finding, bool w
     if (finding->verdict == VERDICT_NONE)
         return;
     char text[MESSAGE_SIZE] = "";
-    if (with_subject && strcmp(finding->subject, part_names[line->part]) != 0)
+    if (with_subject && strcmp(finding->subject, parts[line->part].name) != 0)
         TEXT_SET(text, "%s ", finding->subject);
     TEXT_APPEND(text, "%s", finding->name);
     if (!isnan(finding->value))
@@ -128,7 +97,6 @@ static bool stands_for_its_column(const struct result *result, const struct find
 static void say_result(struct line *line, const struct result *result)
 {
     bool findings_say_why = false;
-    bool has_speed = false;
     for (size_t i = 0; i < result->finding_count; i++) {
         const struct finding *finding = &result->findings[i];
         const bool fails = finding->verdict == VERDICT_FAIL;
@@ -137,14 +105,13 @@ static void say_result(struct line *line, const struct result *result)
         else if (stands_for_its_column(result, finding))
             say_finding(line, finding, false);
         findings_say_why |= fails || finding->is_too_slow;
-        has_speed |= finding->better == HIGHER_IS_BETTER;
     }
     /* Memory can run out without another process, as when the host's does. */
     if (result->status == STATUS_ERROR && result->culprit == CULPRIT_NEIGHBOUR &&
         result->had_company == TRISTATE_NO)
         say_trouble(line, CULPRIT_OTHER,
                     "memory ran out, though no other process has the GPU open");
-    else if (result_met_neighbour(result))
+    else if (result->culprit == CULPRIT_NEIGHBOUR)
         say_trouble(line, CULPRIT_NEIGHBOUR,
                     result->status == STATUS_ERROR ? "another process holds the GPU's memory"
                                                    : "another process is using the GPU");
@@ -156,10 +123,6 @@ static void say_result(struct line *line, const struct result *result)
         say(line, UNDECIDED, VERDICT_UNKNOWN, result->reason);
     else if (result->status == STATUS_SKIPPED)
         say(line, HEALTHY, VERDICT_UNKNOWN, result->reason);
-    /* What is left may be too little to say anything about the memory. */
-    if (line->part == PART_MEMORY && line->health < BUSY && !has_speed &&
-        line->by_verdict[VERDICT_UNKNOWN][0] != '\0' && memory_is_shared(&result->device.geometry))
-        say_trouble(line, CULPRIT_NEIGHBOUR, "another process holds the GPU's memory");
 }
 
 static void judge_presence(const struct evidence *gpu, const struct node *node, uint64_t expected,
@@ -168,7 +131,7 @@ static void judge_presence(const struct evidence *gpu, const struct node *node, 
     if (gpu->has_opened)
         add_remark(verdict, PART_PRESENCE, "opens", VERDICT_PASS, "yes");
     if (gpu->has_opened && node->listed + node->hidden >= expected) {
-        struct finding *count = result_add_finding(verdict, part_names[PART_PRESENCE], "GPUs",
+        struct finding *count = result_add_finding(verdict, parts[PART_PRESENCE].name, "GPUs",
                                                    (double)(node->listed + node->hidden), "");
         count->expected = expected > 0 ? (double)expected : NAN;
         count->verdict = VERDICT_PASS;
@@ -183,16 +146,15 @@ static struct line judge_part(const struct node *node, const struct evidence *gp
 {
     struct line line = {.part = part};
     const struct part_results results = results_of_part(gpu, part);
-    for (const struct result *result = results.first; result != results.end; result++) {
-        say_result(&line, result);
-        if (part == PART_LOAD)
-            judge_load(gpu, result, verdict);
+    for (size_t i = 0; i < results.count; i++) {
+        say_result(&line, &results.first[i]);
+        if (parts[part].is_series)
+            judge_load(&results.first[i], verdict);
     }
-    /* The way to the host differs from slot to slot. */
-    if (part != PART_HOST_LINK)
+    if (parts[part].compares_siblings)
         judge_siblings(node, gpu, part, verdict);
     for (size_t i = 0; i < verdict->finding_count; i++)
-        if (strcmp(verdict->findings[i].subject, part_names[part]) == 0)
+        if (strcmp(verdict->findings[i].subject, parts[part].name) == 0)
             say_finding(&line, &verdict->findings[i], false);
     if (gpu->trouble.status != EXIT_OK && gpu->part == part)
         say_error(&line, &gpu->trouble);
@@ -229,10 +191,10 @@ static void judge_gpu(const struct node *node, const struct evidence *gpu, bool 
         if (line.health > health && line.health == BUSY)
             TEXT_SET(cause, "%s", gravest);
         else if (line.health > health)
-            TEXT_SET(cause, "%s: %s", part_names[part], gravest);
+            TEXT_SET(cause, "%s: %s", parts[part].name, gravest);
         health = line.health > health ? line.health : health;
         if (gravest[0] == '\0' || line.by_verdict[VERDICT_UNKNOWN][0] != '\0')
-            TEXT_APPEND(gaps, "%s%s", gaps[0] != '\0' ? ", " : "", part_names[part]);
+            TEXT_APPEND(gaps, "%s%s", gaps[0] != '\0' ? ", " : "", parts[part].name);
     }
     /* Only whoever started the check may cut its load short. */
     const bool is_unfinished = interrupted ? gpu->part_ends[PART_LOAD] == 0 : gpu->was_interrupted;
@@ -240,6 +202,7 @@ static void judge_gpu(const struct node *node, const struct evidence *gpu, bool 
         health = UNDECIDED;
         TEXT_SET(cause, "the check was interrupted");
     }
+    verdict->culprit = healths[health].culprit;
     if (health != HEALTHY)
         result_set_status(verdict, healths[health].status, "%s: %s", healths[health].word, cause);
     else if (gpu->device.geometry.emulated)
@@ -267,6 +230,7 @@ static void judge_list(const struct error *trouble, struct result *verdict)
     struct line line = {.part = PART_PRESENCE};
     say_error(&line, trouble);
     sum_up(&line, verdict);
+    verdict->culprit = healths[line.health].culprit;
     if (trouble->status == EXIT_NO_GPU)
         result_set_status(verdict, STATUS_SKIPPED, "%s", trouble->message);
     else

@@ -12,6 +12,7 @@ struct worker {
     const struct examination *examination;
     int channel;
     enum part part;
+    bool has_begun, is_first; /* of the node's GPUs */
     struct station station;
 };
 
@@ -65,7 +66,7 @@ static void tell_of_target(const struct worker *worker, const struct target *tar
 static bool list_gpus(struct worker *worker, struct targets *targets)
 {
     const struct examination *examination = worker->examination;
-    const char *wanted = examination->devices ? examination->devices : "all";
+    const char *wanted = examination->devices;
     struct message unusable = {.kind = BACKEND_IS_UNUSABLE};
     struct error absence = {.status = EXIT_OK};
     bool listed = targets_list(examination->backend, wanted, targets, &unusable.trouble);
@@ -80,7 +81,7 @@ static bool list_gpus(struct worker *worker, struct targets *targets)
         (void)BLAME(&unusable.trouble, CULPRIT_GPU, "a GPU is missing: %s", absence.message);
     if (unusable.trouble.status != EXIT_OK)
         tell(worker, unusable);
-    tell(worker, (struct message){.kind = LIST_ENDS});
+    tell(worker, (struct message){.kind = LIST_ENDS, .offered = targets->offered});
     worker->station.target = targets->items[0];
     return listed && targets->count > 0 && targets->items[0].backend;
 }
@@ -113,11 +114,11 @@ static void read_records(struct worker *worker)
 
 static void begin(struct worker *worker, enum part part)
 {
-    if (part == worker->part)
+    if (worker->has_begun && part == worker->part)
         return;
     worker->part = part;
-    /* GPUs share the host's memory, and may share a switch. */
-    if (part == PART_HOST_LINK) {
+    worker->has_begun = true;
+    if (parts[part].scope != SCOPE_EACH_GPU) {
         char go_on = 0;
         tell(worker, (struct message){.kind = TURN_IS_WANTED});
         (void)channel_receive(worker->channel, &go_on, 1);
@@ -133,19 +134,6 @@ static void series_goes_on(void *listener, const struct result *so_far, const st
     (void)channel_send_result(worker->channel, so_far);
 }
 
-bool result_met_neighbour(const struct result *result)
-{
-    bool met = result->culprit == CULPRIT_NEIGHBOUR;
-    for (size_t i = 0; result->status == STATUS_INCONCLUSIVE && i < result->variant_count; i++) {
-        const uint64_t *discarded = result->variants[i].discarded;
-        uint64_t otherwise = 0;
-        for (enum disturbance cause = 0; cause < DISTURBANCE_COUNT; cause++)
-            otherwise += cause == DISTURBED_BY_PROCESS ? 0 : discarded[cause];
-        met |= discarded[DISTURBED_BY_PROCESS] > otherwise;
-    }
-    return met;
-}
-
 /* Slowness may pass: a clock that is still rising, a moment of load on the host, or a driver that
  * cleans up after the last job. Wrong output gets no second chance. */
 static bool is_worth_repeating(const struct task *task, const struct report *report)
@@ -153,11 +141,12 @@ static bool is_worth_repeating(const struct task *task, const struct report *rep
     bool worth = false;
     for (size_t i = 0; i < report->count; i++) {
         const struct result *result = &report->results[i];
-        if ((result->status >= STATUS_ERROR && !result->verified) || result_met_neighbour(result))
+        if ((result->status >= STATUS_ERROR && !result->verified) ||
+            result->culprit == CULPRIT_NEIGHBOUR)
             return false;
         worth |= result->status == STATUS_INCONCLUSIVE || result->status == STATUS_FAILED;
     }
-    return worth && task->part != PART_LOAD && !*task->settings.stop;
+    return worth && !parts[task->part].is_series && !*task->settings.stop;
 }
 
 /* The memory goes back at once, for a job that may be starting. */
@@ -193,7 +182,7 @@ static bool perform(struct worker *worker, const struct task *task, struct error
         const struct result *result = &report.results[i];
         tell(worker, (struct message){.kind = RESULT_FOLLOWS});
         (void)channel_send_result(worker->channel, result);
-        goes_on &= result->status != STATUS_ERROR && !result_met_neighbour(result);
+        goes_on &= result->status != STATUS_ERROR && result->culprit != CULPRIT_NEIGHBOUR;
     }
     report_free(&report);
     return goes_on;
@@ -210,8 +199,10 @@ static void examine(struct worker *worker, struct error *error)
         tell(worker,
              (struct message){.kind = GPU_HAS_OPENED, .device = worker->station.target.device});
     for (size_t i = 0; goes_on && i < examination->task_count && !*examination->stop; i++) {
-        begin(worker, examination->tasks[i].part);
-        goes_on = perform(worker, &examination->tasks[i], error);
+        const struct task *task = &examination->tasks[i];
+        begin(worker, task->part);
+        if (worker->is_first || parts[task->part].scope != SCOPE_NODE)
+            goes_on = perform(worker, task, error);
     }
     read_records(worker);
 }
@@ -221,7 +212,7 @@ void worker_run(const struct examination *examination, const struct device *devi
     static struct targets targets;
     /* A process that ends with an open GPU must still be able to reach it, for leak checkers. */
     static struct worker worker;
-    worker = (struct worker){.examination = examination, .channel = channel};
+    worker = (struct worker){.examination = examination, .channel = channel, .is_first = !device};
     struct message end = {.kind = WORK_ENDS};
     if (device ? find_gpu(&worker, device, &targets, &end.trouble) : list_gpus(&worker, &targets))
         examine(&worker, &end.trouble);

@@ -8,7 +8,4 @@
  * runtime. */
 void worker_run(const struct examination *examination, const struct device *device, int channel);
 
-/* Whether another process kept the result from having figures. */
-bool result_met_neighbour(const struct result *result);
-
 #endif

@@ -54,7 +54,7 @@ enum disturbance sample_disturbance(const struct sample *sample, double clock_hz
     return steady || sample->ignores_clock ? DISTURBANCE_COUNT : DISTURBED_BY_CLOCK;
 }
 
-const char *disturbance_advice(enum disturbance cause, uint32_t throttle, const char *suspicion)
+static const char *advice_for(enum disturbance cause, uint32_t throttle, const char *suspicion)
 {
     switch (cause) {
     case DISTURBED_BY_PROCESS:
@@ -71,4 +71,13 @@ const char *disturbance_advice(enum disturbance cause, uint32_t throttle, const 
         return "launches reach the GPU late, as under a profiler or a sanitizer, or on an "
                "overloaded host; with such a tool, use --profile";
     }
+}
+
+bool disturbance_fail(const char *samples, enum disturbance cause, uint32_t throttle,
+                      const char *suspicion, struct error *error)
+{
+    error_set(error, EXIT_INCONCLUSIVE, "%s were disturbed: %s", samples,
+              advice_for(cause, throttle, suspicion));
+    error->culprit = cause == DISTURBED_BY_PROCESS ? CULPRIT_NEIGHBOUR : CULPRIT_OTHER;
+    return false;
 }

@@ -19,7 +19,9 @@ enum disturbance outside_disturbance(const struct sample *sample);
 /* DISTURBANCE_COUNT for a sample to keep, in a series that is taken at `clock_hz`. */
 enum disturbance sample_disturbance(const struct sample *sample, double clock_hz);
 
-/* The cause, and what to try. `throttle` is all that was seen, and `suspicion` any sample's. */
-const char *disturbance_advice(enum disturbance cause, uint32_t throttle, const char *suspicion);
+/* Says that `samples` were disturbed, and what to try. `throttle` is all that was seen, and
+ * `suspicion` any sample's. Returns false. */
+bool disturbance_fail(const char *samples, enum disturbance cause, uint32_t throttle,
+                      const char *suspicion, struct error *error);
 
 #endif

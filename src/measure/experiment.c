@@ -291,7 +291,7 @@ static bool inspect(struct experiment *experiment, const struct trial *trial, bo
                                       experiment->buffers[BUFFER_RECORD],
                                       (size_t)plan->buffers[BUFFER_RECORD].bytes, error) &&
             experiment->benchmark->inspect(plan, variant_index(experiment, trial),
-                                           experiment->record, timed, experiment->notes, error));
+                                           experiment->record, timed, error));
 }
 
 /* `sample` is NULL for a launch that was not timed. */

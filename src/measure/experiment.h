@@ -27,7 +27,6 @@ struct experiment {
     struct pool *pool; /* optional: where device buffers come from */
     void *buffers[ALL_BUFFERS];
     void *record; /* the host's copy of BUFFER_RECORD */
-    void *notes;  /* the benchmark's; the caller's to allocate and free */
     struct trial trials[MAX_VARIANTS];
     size_t trial_count;
     uint64_t shared_launches; /* timed ones, during which the GPU served someone else */

@@ -13,6 +13,7 @@
 void record_parameters(const struct benchmark *benchmark, const struct parameters *parameters,
                        struct result *result)
 {
+    result->point = *parameters;
     for (size_t i = 0; i < benchmark->option_count; i++) {
         const struct option_spec *option = &benchmark->options[i];
         const uint64_t value = parameters->value[i];
@@ -21,7 +22,9 @@ void record_parameters(const struct benchmark *benchmark, const struct parameter
         struct parameter *parameter = &result->parameters[result->parameter_count++];
         TEXT_SET(parameter->name, "%s", option->name);
         parameter->is_size = option->type == OPTION_SIZE;
-        parameter->number = option->choices ? 0 : value;
+        parameter->is_swept = parameters->swept[i];
+        parameter->is_fitted = parameters->fitted[i];
+        parameter->number = option->choices || option->type == OPTION_TEXT ? 0 : value;
         if (option->type == OPTION_TEXT)
             TEXT_SET(parameter->text, "%s", parameters->text[i]);
         for (size_t choice = 0; option->choices && option->choices[choice]; choice++)
@@ -54,6 +57,7 @@ static bool choose_trials(struct experiment *experiment, struct result *result, 
                            .setting = variant->tuning ? variant->tuning->start : 0,
                            .position = result->variant_count - 1};
         entry->leeway = variant->leeway;
+        entry->keeps_dram_busy = variant->work.keeps_dram_busy;
         TEXT_SET(entry->unproven, "%s", variant->unproven ? variant->unproven : "");
     }
     if (experiment->trial_count > 0)
@@ -149,16 +153,18 @@ bool point_measure(struct point *point, struct station *station, const struct se
         .peer_session = station->peer_session,
         .company = &station->company,
         .pool = station_uses_pool(station, settings) ? &station->pool : NULL,
-        .notes = calloc(benchmark->notes_bytes + 1, 1),
         .settings = settings,
         .benchmark = benchmark,
         .plan = plan,
     };
-    point->planned =
-        benchmark_plan(benchmark, &station->target.device.geometry, parameters, plan, error) &&
-        (experiment->notes || FAIL_NO_MEMORY(error));
+    struct state *state = calloc(benchmark->state_bytes + 1, 1);
+    point->planned = benchmark_plan(benchmark, &station->target.device.geometry, parameters, state,
+                                    plan, error) &&
+                     (state || FAIL_NO_MEMORY(error));
     record_parameters(benchmark, &plan->parameters, result);
     result->headline = plan->headline;
+    result->is_optional = plan->is_optional;
+    TEXT_SET(result->doubt, "%s", plan->doubt ? plan->doubt : "");
     result->profiled = settings->profile;
     bool done = point->planned && choose_trials(experiment, result, error) &&
                 experiment_begin(experiment, error) && conduct(experiment, result, error);
@@ -178,6 +184,6 @@ void point_finish(struct point *point, struct result *result)
     if (result->status == STATUS_FAILED)
         result->summary[0] = '\0'; /* the counters deny the cause that it names */
     if (point->planned && experiment->benchmark->explain)
-        experiment->benchmark->explain(&point->plan, experiment->notes, result);
-    free(experiment->notes);
+        experiment->benchmark->explain(&point->plan, result);
+    free(point->plan.state);
 }

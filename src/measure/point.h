@@ -18,7 +18,7 @@ struct point {
 bool point_measure(struct point *point, struct station *station, const struct settings *settings,
                    const struct benchmark *benchmark, const struct parameters *parameters,
                    struct result *result, struct error *error);
-/* Once the counters are read: lets the benchmark explain the result, and frees the point's notes.
+/* Once the counters are read: lets the benchmark explain the result, and frees the point's state.
  */
 void point_finish(struct point *point, struct result *result);
 

@@ -7,6 +7,7 @@
 #include "base/arithmetic.h"
 #include "base/clock.h"
 #include "base/statistics.h"
+#include "base/text.h"
 #include "measure/disturbance.h"
 #include "measure/figures.h"
 
@@ -254,9 +255,9 @@ static bool enough_left(const struct sampler *sampler, size_t trial, struct erro
     for (enum disturbance cause = 0; cause < DISTURBANCE_COUNT; cause++)
         if (series->discarded[cause] > series->discarded[main_cause])
             main_cause = cause;
-    return FAIL(error, EXIT_INCONCLUSIVE, "%zu of %zu samples were disturbed: %s",
-                series->count - series->kept_count, series->count,
-                disturbance_advice(main_cause, sampler->throttle, sampler->suspicion));
+    struct phrase which;
+    TEXT_SET(which.text, "%zu of %zu samples", series->count - series->kept_count, series->count);
+    return disturbance_fail(which.text, main_cause, sampler->throttle, sampler->suspicion, error);
 }
 
 static bool record(struct sampler *sampler, struct result *result, struct error *error)

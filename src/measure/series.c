@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "measure/disturbance.h"
 #include "measure/figures.h"
+#include "result/sustained.h"
 
 /* However long a series is, it is kept as about so many stretches. */
 enum { STRETCHES = 256 };
@@ -105,7 +106,8 @@ static bool take_next_seed(struct experiment *experiment, struct error *error)
     struct plan *plan = experiment->plan;
     struct parameters parameters = plan->parameters;
     parameters.seed++;
-    if (!benchmark_plan(experiment->benchmark, plan->geometry, &parameters, plan, error))
+    if (!benchmark_plan(experiment->benchmark, plan->geometry, &parameters, plan->state, plan,
+                        error))
         return false;
     experiment_find_references(experiment);
     return experiment_set_up(experiment, error);
@@ -192,10 +194,9 @@ static bool record(const struct experiment *experiment, const struct trial *tria
     const uint64_t by_process = variant->discarded[DISTURBED_BY_PROCESS];
     const uint64_t by_host = variant->discarded[DISTURBED_BY_HOST];
     if (track->kept <= by_process + by_host)
-        return FAIL(
-            error, EXIT_INCONCLUSIVE, "most samples were disturbed: %s",
-            disturbance_advice(by_process >= by_host ? DISTURBED_BY_PROCESS : DISTURBED_BY_HOST, 0,
-                               track->suspicion));
+        return disturbance_fail("most samples",
+                                by_process >= by_host ? DISTURBED_BY_PROCESS : DISTURBED_BY_HOST, 0,
+                                track->suspicion, error);
     return figures_record(experiment->plan->geometry, &trial->variant->work, track->means,
                           track->mean_count, variant, error);
 }
@@ -249,12 +250,16 @@ static void add_trend(const struct experiment *experiment, struct result *result
 bool series_experiment(struct experiment *experiment, struct result *result, struct error *error)
 {
     struct track tracks[MAX_VARIANTS] = {{.summed = 0}};
+    const double first_power_limit = present_state(experiment).power_limit;
     bool done = follow(experiment, tracks, result, error);
     for (size_t i = 0; i < experiment->trial_count; i++) {
         done = done && record(experiment, &experiment->trials[i], &tracks[i], result, error);
         free(tracks[i].means);
     }
-    if (done)
-        add_trend(experiment, result);
-    return done;
+    if (!done)
+        return false;
+    add_trend(experiment, result);
+    experiment_record_state(experiment, result);
+    judge_fall(result, first_power_limit);
+    return true;
 }

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "measure/counting.h"
+#include "result/floors.h"
 
 static struct result *add_result(struct report *report, const struct benchmark *benchmark,
                                  const struct device *device)
@@ -161,8 +162,7 @@ static void conclude_benchmark(const struct suite *suite, const struct benchmark
 {
     if (benchmark->conclude)
         benchmark->conclude(results, count);
-    if (benchmark->summarise)
-        benchmark->summarise(results, count);
+    judge_dram(results, count);
     for (size_t i = 0; i < count; i++)
         result_heed_findings(&results[i]);
     if (suite->settings->counters == COUNTERS_REQUIRE && !*suite->settings->stop)
@@ -190,7 +190,7 @@ static void reserve_pool(const struct suite *suite, struct station *station)
             struct plan plan;
             uint64_t offsets[ALL_BUFFERS];
             const uint64_t bytes =
-                benchmark_plan(*benchmark, geometry, &points.items[i], &plan, &ignored)
+                benchmark_plan(*benchmark, geometry, &points.items[i], NULL, &plan, &ignored)
                     ? pool_layout(&plan, offsets)
                     : 0;
             most = bytes <= geometry->free_bytes ? larger(most, bytes) : most;

@@ -37,9 +37,11 @@ static bool has_overflowed(const struct plan *plan)
 }
 
 bool benchmark_plan(const struct benchmark *benchmark, const struct geometry *geometry,
-                    const struct parameters *parameters, struct plan *plan, struct error *error)
+                    const struct parameters *parameters, struct state *state, struct plan *plan,
+                    struct error *error)
 {
     plan_start(plan, geometry, parameters);
+    plan->state = state;
     if (!benchmark->plan(plan, error))
         return false;
     if (has_overflowed(plan))

@@ -34,19 +34,16 @@ struct benchmark {
     /* Turns one point into the survey that the user's options leave open. Every element of
      * `points` starts as a copy of that point. Returns how many there are. */
     size_t (*survey)(const struct geometry *geometry, struct parameters points[MAX_DEFAULT_POINTS]);
-    /* Sees what each launch left in BUFFER_RECORD, before the checksum is compared. It may keep
-     * `notes_bytes` of notes on the point, which start as zeroes, and may fail with
-     * EXIT_CHECK_FAILED. `timed` is false where the launch says nothing about speed. */
+    size_t state_bytes; /* of its struct state */
+    /* Sees what each launch left in BUFFER_RECORD, before the checksum is compared. It may fail
+     * with EXIT_CHECK_FAILED. `timed` is false where the launch says nothing about speed. */
     bool (*inspect)(const struct plan *plan, size_t variant, const void *record, bool timed,
-                    void *notes, struct error *error);
-    size_t notes_bytes;
+                    struct error *error);
     /* Adds one point's findings and pictures, whatever the status of its result. */
-    void (*explain)(const struct plan *plan, const void *notes, struct result *result);
-    /* Draws conclusions from all the results of one device, at the end of a run. */
+    void (*explain)(const struct plan *plan, struct result *result);
+    /* Draws conclusions from all the results of one device, at the end of a run. Each has its
+     * parameters in `point`. */
     void (*conclude)(struct result *results, size_t count);
-    /* Adds findings that follow from the fields of a result file alone. It comes after `conclude`,
-     * and also gets results of 0.1.0, which have no findings. So any field may be absent. */
-    void (*summarise)(struct result *results, size_t count);
 };
 
 #define WITH_OPTIONS(table)                                                                        \
@@ -63,12 +60,14 @@ extern const struct benchmark *const all_benchmarks[];
 const struct benchmark *benchmark_named(const char *name);
 
 /* Gives results that were read from a file what their benchmarks know of them: the description,
- * the order and the kind of the parameters, and the findings that 0.1.0 did not save. */
+ * and the order and the kind of the parameters. */
 void catalogue_annotate(struct report *report);
 
 /* NULL if the device can run it. */
 const char *benchmark_why_not(const struct benchmark *benchmark, const struct geometry *geometry);
+/* `state` is NULL for a plan that will not run. */
 bool benchmark_plan(const struct benchmark *benchmark, const struct geometry *geometry,
-                    const struct parameters *parameters, struct plan *plan, struct error *error);
+                    const struct parameters *parameters, struct state *state, struct plan *plan,
+                    struct error *error);
 
 #endif

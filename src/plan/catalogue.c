@@ -38,35 +38,15 @@ static void arrange_parameters(const struct benchmark *benchmark, struct result 
     }
 }
 
-static void annotate_run(struct result *results, size_t count)
-{
-    const struct benchmark *benchmark = benchmark_named(results->benchmark);
-    bool has_findings = false;
-    for (struct result *result = results; result < results + count; result++) {
-        has_findings |= result->finding_count > 0;
-        if (!benchmark) {
-            const bool has_control = result_variant(result, provoked_and_control[CONTROL]) != NULL;
-            result->about = (struct about){.kind = has_control ? KIND_EFFECT : KIND_SURVEY};
-            continue;
-        }
-        result->about = benchmark->about;
-        arrange_parameters(benchmark, result);
-    }
-    if (benchmark && benchmark->summarise && !has_findings)
-        benchmark->summarise(results, count);
-}
-
-static bool same_run(const struct result *first, const struct result *second)
-{
-    return strcmp(first->benchmark, second->benchmark) == 0 &&
-           strcmp(device_identity(&first->device).text, device_identity(&second->device).text) == 0;
-}
-
 void catalogue_annotate(struct report *report)
 {
-    for (size_t first = 0, end = 0; first < report->count; first = end) {
-        while (end < report->count && same_run(&report->results[first], &report->results[end]))
-            end++;
-        annotate_run(&report->results[first], end - first);
+    for (struct result *result = report->results; result < report->results + report->count;
+         result++) {
+        const struct benchmark *benchmark = benchmark_named(result->benchmark);
+        const bool has_control = result_variant(result, provoked_and_control[CONTROL]) != NULL;
+        result->about = benchmark ? benchmark->about
+                                  : (struct about){.kind = has_control ? KIND_EFFECT : KIND_SURVEY};
+        if (benchmark)
+            arrange_parameters(benchmark, result);
     }
 }

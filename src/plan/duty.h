@@ -2,16 +2,16 @@
 #ifndef GPUGAUGE_PLAN_DUTY_H
 #define GPUGAUGE_PLAN_DUTY_H
 
-/* In the order in which they are checked. Benchmarks serve those from PART_HOST_LINK on. */
+/* In the order in which they are checked. health/parts.c has a row for each. */
 enum part {
     PART_PRESENCE,
     PART_RECORDS,
-    /* GPUs take turns at it. It comes first, since copies to the GPU are slow for a while after
+    /* It comes first, since copies to the GPU are slow for a while after
      * all of its memory was freed. */
     PART_HOST_LINK,
     PART_MEMORY,
     PART_COMPUTE,
-    PART_LOAD, /* it runs as a series, for as long as the user wants */
+    PART_LOAD,
     PART_COUNT,
 };
 

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "result/result.h"
+
 enum option_type {
     OPTION_SIZE,   /* bytes; a range doubles */
     OPTION_AMOUNT, /* a count that is often large; a range doubles */
@@ -47,18 +49,6 @@ struct option_spec {
         name, OPTION_FLAG, 0, 0, help, NULL, NULL                                                  \
     }
 
-enum { MAX_OPTIONS = 12 };
-
-/* Indexed like the benchmark's options. */
-struct parameters {
-    uint64_t seed;
-    const char *variant; /* a survey may want this one alone, unless the user names another */
-    uint64_t value[MAX_OPTIONS];
-    bool given[MAX_OPTIONS];
-    bool used[MAX_OPTIONS];        /* only these appear in the result */
-    const char *text[MAX_OPTIONS]; /* of an OPTION_TEXT; borrowed */
-};
-
 /* Records the value that is really used. */
 static inline uint64_t parameter_use(struct parameters *parameters, size_t option, uint64_t value)
 {
@@ -71,6 +61,14 @@ static inline uint64_t parameter_or(struct parameters *parameters, size_t option
 {
     return parameter_use(parameters, option,
                          parameters->given[option] ? parameters->value[option] : fallback);
+}
+
+/* Records a value that follows from the host, so that results with other such values still match.
+ */
+static inline void parameter_fit(struct parameters *parameters, size_t option, uint64_t value)
+{
+    parameters->fitted[option] = true;
+    parameter_use(parameters, option, value);
 }
 
 static inline const char *parameter_text_or(struct parameters *parameters, size_t option,

@@ -17,6 +17,9 @@ enum { LONGEST_SERIES_SECONDS = 30 * 24 * 3600 };
 enum { BUFFER_EVICTION = MAX_BUFFERS, BUFFER_RECORD, BUFFER_TALLY, ALL_BUFFERS };
 
 struct plan;
+/* What a benchmark keeps of one point, from its plan to its explanation. It starts as zeroes. Each
+ * benchmark that needs one defines it. */
+struct state;
 
 struct buffer {
     uint64_t bytes;
@@ -46,6 +49,7 @@ struct work {
     uint64_t amounts[METRIC_COUNT];
     double limits[METRIC_COUNT]; /* of the hardware; 0 where there is none */
     bool from_dram;              /* no cache can lift its bandwidth over that of the pins */
+    bool keeps_dram_busy;        /* so the floor for DRAM bandwidth applies */
     uint32_t busy_units;         /* for a figure per cycle and unit */
     struct manner manner;
     bool ignores_clock;   /* the core clock does not set its pace, as in a copy */
@@ -95,7 +99,9 @@ struct plan {
     struct variant variants[MAX_VARIANTS];
     size_t variant_count;
     bool overflowed;
-    uint64_t memo[24]; /* what a benchmark took long to work out, and needs again in its hooks */
+    struct state *state;
+    bool is_optional;  /* not every host can run it */
+    const char *doubt; /* why low figures need not be the GPU's fault */
 
     enum metric_kind headline; /* the figure that a sweep shows */
     enum metric_kind cost;     /* time or latency: what ratios and precision refer to */

@@ -60,7 +60,7 @@ static void tell_rounding(const struct option_spec *option, struct rounding roun
 {
     struct phrase (*format)(uint64_t) =
         option->type == OPTION_SIZE ? format_exact_bytes : format_count;
-    if (rounding.share >= LEAST_TOLD_ROUNDING && !option->choices)
+    if (rounding.share >= LEAST_TOLD_ROUNDING && !option->choices && option->type != OPTION_TEXT)
         TEXT_APPEND(points->rounding, "%s--%s=%s runs as %s",
                     points->rounding[0] != '\0' ? ", and " : "", option->name,
                     format(rounding.given).text, format(rounding.used).text);
@@ -75,7 +75,7 @@ static bool check_points(const struct benchmark *benchmark, const struct sweep *
     bool has_variant = !variant;
     for (size_t i = 0; i < points->count; i++) {
         struct plan plan;
-        if (!benchmark_plan(benchmark, geometry, &points->items[i], &plan, error))
+        if (!benchmark_plan(benchmark, geometry, &points->items[i], NULL, &plan, error))
             return false;
         for (size_t option = 0; option < benchmark->option_count; option++) {
             used[option] |= plan.parameters.used[option];
@@ -88,7 +88,11 @@ static bool check_points(const struct benchmark *benchmark, const struct sweep *
     }
     for (size_t option = 0; option < benchmark->option_count; option++) {
         tell_rounding(&benchmark->options[option], roundings[option], points);
-        if (sweep->lists[option].count > 0 && !used[option])
+        /* A lone 0 turns something off that may be off anyway. */
+        const struct value_list *list = &sweep->lists[option];
+        const bool turns_off = benchmark->options[option].type == OPTION_NUMBER &&
+                               list->count == 1 && list->values[0] == 0;
+        if (list->count > 0 && !used[option] && !turns_off)
             return FAIL(error, EXIT_USAGE, "--%s has no meaning with the other options; see --help",
                         benchmark->options[option].name);
     }
@@ -97,6 +101,19 @@ static bool check_points(const struct benchmark *benchmark, const struct sweep *
                     "--variant: %s has '%s' only with other options; see man bench-%s",
                     benchmark->name, variant, benchmark->name);
     return true;
+}
+
+static void mark_swept(struct points *points)
+{
+    for (size_t option = 0; option < MAX_OPTIONS; option++) {
+        const struct parameters *first = points->items;
+        bool differs = false;
+        for (const struct parameters *point = first; point < first + points->count; point++)
+            differs |= point->given[option] != first->given[option] ||
+                       point->value[option] != first->value[option];
+        for (size_t i = 0; i < points->count; i++)
+            points->items[i].swept[option] = differs;
+    }
 }
 
 bool sweep_points(const struct benchmark *benchmark, const struct sweep *sweep,
@@ -122,5 +139,6 @@ bool sweep_points(const struct benchmark *benchmark, const struct sweep *sweep,
                         "a sweep may have",
                         MAX_POINTS);
     }
+    mark_swept(points);
     return check_points(benchmark, sweep, geometry, variant, points, error);
 }

@@ -49,7 +49,7 @@ void command_add_arguments(struct words *command, const struct profiler_job *job
 
 /* Repeats the job under the profiler of the one device that `results` are from. Adds readings and
  * verdicts to them, or notes why there are none. Their times stay as they are. */
-void profiler_count(const struct profiler_job *job, struct result *results, size_t count);
+void profiler_run(const struct profiler_job *job, struct result *results, size_t count);
 /* The commands, for a POSIX shell, that profile a job with --profile and judge the outcome. With
  * `overrides`, the job must print nothing and save its results in `result_name`. */
 bool profiler_print_commands(FILE *stream, const struct profiler_job *job,

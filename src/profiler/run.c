@@ -290,7 +290,7 @@ static bool read_counters(struct counting *counting, struct error *error)
     return done;
 }
 
-void profiler_count(const struct profiler_job *job, struct result *results, size_t count)
+void profiler_run(const struct profiler_job *job, struct result *results, size_t count)
 {
     const struct profiler *profiler = profiler_for(&results->device.geometry);
     struct counting counting = {.profiler = profiler,

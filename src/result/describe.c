@@ -6,21 +6,34 @@
 
 #include "base/arithmetic.h"
 
-void describe_parameters(const struct result *result, char text[PARAMETERS_TEXT_SIZE])
+static void list_parameters(const struct result *result, bool with_fitted,
+                            char text[PARAMETERS_TEXT_SIZE])
 {
     text[0] = '\0';
     for (size_t i = 0; i < result->parameter_count; i++) {
         const struct parameter *parameter = &result->parameters[i];
+        if (parameter->is_fitted && !with_fitted)
+            continue;
         /* So that an expression can be typed in again. */
         const char *quote = strpbrk(parameter->text, " \t*?~!&|;<>()[]{}") ? "'" : "";
-        text_append(text, PARAMETERS_TEXT_SIZE, "%s%s=%s%s%s", i > 0 ? " " : "", parameter->name,
-                    quote, parameter->text, quote);
+        text_append(text, PARAMETERS_TEXT_SIZE, "%s%s=%s%s%s", text[0] != '\0' ? " " : "",
+                    parameter->name, quote, parameter->text, quote);
         if (parameter->is_size)
             text_append(text, PARAMETERS_TEXT_SIZE, "%s",
                         format_exact_bytes(parameter->number).text);
         else if (parameter->text[0] == '\0')
             text_append(text, PARAMETERS_TEXT_SIZE, "%" PRIu64, parameter->number);
     }
+}
+
+void describe_parameters(const struct result *result, char text[PARAMETERS_TEXT_SIZE])
+{
+    list_parameters(result, true, text);
+}
+
+void describe_point(const struct result *result, char text[PARAMETERS_TEXT_SIZE])
+{
+    list_parameters(result, false, text);
 }
 
 struct phrase describe_value(const struct parameter *parameter)

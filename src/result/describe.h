@@ -9,6 +9,8 @@ enum { PARAMETERS_TEXT_SIZE = MAX_PARAMETERS * (VALUE_SIZE + 32) };
 
 /* "size=4GiB op=read seed=1": each is valid as an option. */
 void describe_parameters(const struct result *result, char text[PARAMETERS_TEXT_SIZE]);
+/* Likewise without the fitted ones: the same text for results that are to be compared. */
+void describe_point(const struct result *result, char text[PARAMETERS_TEXT_SIZE]);
 /* "4 GiB", "read" */
 struct phrase describe_value(const struct parameter *parameter);
 

@@ -29,7 +29,7 @@ struct finding {
     char unit[16];          /* see describe_amount */
     enum direction better;
     enum verdict verdict;
-    bool is_too_slow; /* it fails for a speed, which another process can spoil; it is not saved */
+    bool is_too_slow;        /* it fails for a speed, which another process can spoil */
     char text[MESSAGE_SIZE]; /* what is no number: a cause, some advice, a piece of code */
 };
 

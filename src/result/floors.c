@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "device/targets.h"
 
 #define TIGHT_SHARE 0.80
@@ -57,23 +58,39 @@ struct memory_floor memory_floor(const struct device *device, const struct gpu_s
                                      : floor_at(device, LENIENT_SHARE, "GDDR that may use ECC");
 }
 
-const struct variant_result *fastest_dram_stream(const struct result *result)
+/* A stream that is not proven to come from DRAM counts only where no other does. */
+static double rank_of(const struct result *result, const struct variant_result *variant)
 {
-    if (!result->about.keeps_dram_busy || !result->about.keeps_dram_busy(result))
-        return NULL;
-    const struct variant_result *fastest = NULL;
+    if (result->status != STATUS_OK || !variant->keeps_dram_busy ||
+        !(variant->metrics[METRIC_TIME].estimate.value >= SHORTEST_STREAM_SECONDS))
+        return 0;
+    return variant->unproven[0] != '\0' ? 1 : variant->metrics[METRIC_BANDWIDTH].estimate.value;
+}
+
+void judge_dram(struct result *results, size_t count)
+{
+    struct result *owner = NULL;
     double best = 0;
-    for (size_t i = 0; i < result->variant_count; i++) {
-        const struct variant_result *variant = &result->variants[i];
-        const struct metric *bandwidth = &variant->metrics[METRIC_BANDWIDTH];
-        if (!isnan(bandwidth->limit) && bandwidth->estimate.value > best &&
-            variant->unproven[0] == '\0' &&
-            variant->metrics[METRIC_TIME].estimate.value >= SHORTEST_STREAM_SECONDS) {
-            fastest = variant;
-            best = bandwidth->estimate.value;
-        }
-    }
-    return fastest;
+    for (struct result *result = results; result < results + count; result++)
+        for (size_t i = 0; i < result->variant_count; i++)
+            if (rank_of(result, &result->variants[i]) > best) {
+                best = rank_of(result, &result->variants[i]);
+                owner = result;
+            }
+    if (!owner)
+        return;
+    const struct memory_floor floor =
+        best > 1 ? memory_floor(&owner->device, &owner->state, best)
+                 : no_floor("it is not proven that the data came from DRAM");
+    struct finding *finding = result_add_finding(owner, DRAM_SUBJECT, DRAM_FINDING,
+                                                 floor.share * best / floor.bandwidth, "share");
+    finding->expected = floor.share;
+    finding->is_too_slow = best < floor.bandwidth;
+    finding->verdict = isnan(floor.share)     ? VERDICT_UNKNOWN
+                       : finding->is_too_slow ? VERDICT_FAIL
+                                              : VERDICT_PASS;
+    TEXT_SET(finding->text, isnan(floor.share) ? "not judged: %s" : "the floor is that of %s",
+             floor.basis);
 }
 
 double least_share_of_nominal(const struct result *result)

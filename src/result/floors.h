@@ -15,9 +15,12 @@ struct memory_floor {
 struct memory_floor memory_floor(const struct device *device, const struct gpu_state *state,
                                  double best);
 
-/* The fastest of the variants that stream through DRAM as fast as the GPU can, or NULL. Only that
- * one is held against the floor: other variants may be slow by design, or not proven. */
-const struct variant_result *fastest_dram_stream(const struct result *result);
+#define DRAM_SUBJECT "DRAM"
+#define DRAM_FINDING "share of the pins"
+
+/* Adds that finding for the fastest of a sweep's streams that keep DRAM busy, if it has any. Other
+ * variants may be slow by design. */
+void judge_dram(struct result *results, size_t count);
 
 /* A third must fail. Half must pass, since a lock of the clock need not show in what the driver
  * tells, and since a kernel may reach only half of the rate where it was never measured. */

@@ -10,7 +10,6 @@
 #include "base/text.h"
 #include "result/json_document.h"
 #include "result/json_field.h"
-#include "result/verdict.h"
 
 /* Well above what a run writes; they bound the memory that a file can claim. */
 enum { MOST_RESULTS = 1 << 15, MOST_VARIANTS = 16, MOST_COUNTERS = 64, MOST_WORDS = 4096 };
@@ -124,6 +123,17 @@ static int by_parameter_name(const void *first, const void *second)
                   ((const struct parameter *)second)->name);
 }
 
+static bool lists(const struct field *parent, const char *key, const char *name)
+{
+    const struct field names = field_member(parent, key, JSON_ARRAY);
+    for (size_t i = 0; i < field_count(&names, MAX_PARAMETERS); i++) {
+        const char *listed = json_string_value(field_element(&names, i, JSON_STRING).json);
+        if (listed && strcmp(listed, name) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* The order of an object's members means nothing, so they are sorted, with the seed last. */
 static void read_parameters(const struct field *parent, struct result *result)
 {
@@ -135,6 +145,11 @@ static void read_parameters(const struct field *parent, struct result *result)
             read_parameter(&all, json_object_iter_key(at), result);
     SORT(result->parameters, result->parameter_count, by_parameter_name);
     read_parameter(&all, "seed", result);
+    for (size_t i = 0; i < result->parameter_count; i++) {
+        struct parameter *parameter = &result->parameters[i];
+        parameter->is_swept = lists(parent, "swept", parameter->name);
+        parameter->is_fitted = lists(parent, "fitted", parameter->name);
+    }
 }
 
 static void read_metric(const struct field *all, enum metric_kind kind, struct metric *metric)
@@ -172,23 +187,7 @@ static int by_counter(const void *first, const void *second)
     return rank_a == rank_b ? strcmp(a, b) : ORDER(rank_a, rank_b);
 }
 
-/* Files of 0.1.0 do not give it. */
-static void read_basis(const struct field *node, const struct geometry *geometry,
-                       struct counter_result *counter)
-{
-    enum counter id = COUNTER_COUNT;
-    const size_t basis = position_among(string_of(node, "basis"), basis_names, BASIS_COUNT);
-    if (basis < BASIS_COUNT)
-        counter->basis = (enum basis)basis;
-    else if (counter_by_name(counter->name, &id))
-        counter->basis = counter_infos[id].basis;
-    const enum tristate advisory = field_tristate(node, "advisory");
-    counter->advisory = advisory == TRISTATE_UNKNOWN ? basis_is_advisory(counter->basis, geometry)
-                                                     : advisory == TRISTATE_YES;
-}
-
-static void read_counters(const struct field *parent, const struct geometry *geometry,
-                          struct variant_result *variant)
+static void read_counters(const struct field *parent, struct variant_result *variant)
 {
     const struct field all = field_member(parent, "counters", JSON_OBJECT);
     if (field_count(&all, MOST_COUNTERS) == 0)
@@ -209,7 +208,10 @@ static void read_counters(const struct field *parent, const struct geometry *geo
         counter->measured = field_number(&node, "measured");
         FIELD_NAME(&node, "source", counter->source);
         counter->agrees = field_tristate(&node, "agrees");
-        read_basis(&node, geometry, counter);
+        const size_t basis = position_among(string_of(&node, "basis"), basis_names, BASIS_COUNT);
+        counter->lacks_basis = basis >= BASIS_COUNT;
+        counter->basis = (enum basis)(counter->lacks_basis ? 0 : basis);
+        counter->advisory = field_tristate(&node, "advisory") == TRISTATE_YES;
     }
     qsort(variant->counters, variant->counter_count, sizeof *variant->counters, by_counter);
 }
@@ -260,7 +262,7 @@ static void read_variant(const struct field *node, struct result *result)
         read_metric(&metrics, kind, &variant->metrics[kind]);
     const struct field comparison = field_member(node, "comparison", JSON_OBJECT);
     variant->against_first = read_estimate(&comparison, "ratio");
-    read_counters(node, &result->device.geometry, variant);
+    read_counters(node, variant);
     read_series(node, variant);
 }
 
@@ -277,6 +279,7 @@ static void read_finding(const struct field *node, struct result *result)
     const size_t better =
         position_among(string_of(node, "better"), direction_names, DIRECTION_COUNT);
     finding->better = better < DIRECTION_COUNT ? (enum direction)better : NO_DIRECTION;
+    finding->is_too_slow = field_tristate(node, "too_slow") == TRISTATE_YES;
     /* A verdict of a later version must not pass for a good one. */
     const char *word = string_of(node, "verdict");
     const size_t verdict = position_among(word ? word : "", verdict_names, VERDICT_COUNT);
@@ -358,6 +361,12 @@ static void read_result(const struct field *node, struct result *result)
     else
         field_refuse(&status, "must be ok, skipped, inconclusive, error or failed");
     FIELD_PROSE(node, "reason", result->reason);
+    const size_t culprit =
+        position_among(string_of(node, "culprit"), culprit_names, COUNT_OF(culprit_names));
+    result->culprit = culprit < COUNT_OF(culprit_names) ? (enum culprit)culprit : CULPRIT_OTHER;
+    FIELD_PROSE(node, "doubt", result->doubt);
+    result->is_optional = field_tristate(node, "optional") == TRISTATE_YES;
+    result->is_old = !field_member(node, "swept", JSON_ARRAY).json;
     result->verified = field_tristate(node, "verified") == TRISTATE_YES;
     result->profiled = field_tristate(node, "profile") == TRISTATE_YES;
     result->headline = read_kind(node, "headline");
@@ -384,6 +393,10 @@ static void read_context(const struct field *root, struct report *report)
     read_date(&context, report);
     FIELD_NAME(&context, "gpugauge", report->version);
     report->interrupted = field_tristate(&context, "interrupted") == TRISTATE_YES;
+    const struct field gpus = field_member(&context, "gpus", JSON_OBJECT);
+    FIELD_PROSE(&gpus, "asked", report->gpus.asked);
+    report->gpus.found = (uint32_t)field_whole(&gpus, "found", UINT32_MAX);
+    report->gpus.is_masked = field_tristate(&gpus, "masked") == TRISTATE_YES;
     const struct field command = field_member(&context, "command", JSON_ARRAY);
     for (size_t i = 0; i < field_count(&command, MOST_WORDS); i++) {
         const char *word = json_string_value(field_element(&command, i, JSON_STRING).json);

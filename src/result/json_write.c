@@ -73,6 +73,11 @@ static void put_tristate(struct node parent, const char *key, enum tristate valu
         put(parent, key, json_boolean(value == TRISTATE_YES));
 }
 
+static void put_flag(struct node parent, const char *key, bool value)
+{
+    put_tristate(parent, key, value ? TRISTATE_YES : TRISTATE_UNKNOWN);
+}
+
 static void put_estimate(struct node parent, const char *key, struct estimate estimate)
 {
     put_figure(parent, key, estimate.value);
@@ -241,6 +246,7 @@ static void put_findings(struct node parent, const struct result *result)
         put_text(node, "unit", finding->unit);
         put_amount(node, "expected", finding->expected);
         put_text(node, "verdict", verdict_names[finding->verdict]);
+        put_flag(node, "too_slow", finding->is_too_slow);
         put_text(node, "better", direction_names[finding->better]);
         put_text(node, "text", finding->text);
         put_text(node, "table", finding->table);
@@ -288,25 +294,37 @@ static void put_conclusions(struct node node, const struct result *result)
     put_text(node, "lacking_counters", result->lacking_counters);
 }
 
+static void put_parameters(struct node parent, const struct result *result)
+{
+    const struct node all = put(parent, "parameters", json_object());
+    const struct node swept = put(parent, "swept", json_array());
+    const struct node fitted = put(parent, "fitted", json_array());
+    for (size_t i = 0; i < result->parameter_count; i++) {
+        const struct parameter *parameter = &result->parameters[i];
+        if (parameter->text[0] != '\0')
+            put_text(all, parameter->name, parameter->text);
+        else
+            put_number(all, parameter->name, (double)parameter->number);
+        put_text(swept, NULL, parameter->is_swept ? parameter->name : "");
+        put_text(fitted, NULL, parameter->is_fitted ? parameter->name : "");
+    }
+    drop_if_empty(parent, "fitted");
+}
+
 static void put_result(struct node parent, const struct result *result)
 {
     const struct node node = put(parent, NULL, json_object());
     put_text(node, "benchmark", result->benchmark);
     put_device(node, &result->device);
     put_state(node, &result->state);
-    const struct node parameters = put(node, "parameters", json_object());
-    for (size_t i = 0; i < result->parameter_count; i++) {
-        const struct parameter *parameter = &result->parameters[i];
-        if (parameter->text[0] != '\0')
-            put_text(parameters, parameter->name, parameter->text);
-        else
-            put_number(parameters, parameter->name, (double)parameter->number);
-    }
+    put_parameters(node, result);
     put_text(node, "status", status_names[result->status]);
     put_text(node, "reason", result->reason);
+    put_text(node, "culprit", culprit_names[result->culprit]);
+    put_text(node, "doubt", result->doubt);
+    put_flag(node, "optional", result->is_optional);
     put(node, "verified", json_boolean(result->verified));
-    if (result->profiled)
-        put(node, "profile", json_true());
+    put_flag(node, "profile", result->profiled);
     put_text(node, "headline", metric_infos[result->headline].name);
     const struct node variants = put(node, "variants", json_array());
     for (size_t i = 0; i < result->variant_count; i++)
@@ -325,8 +343,12 @@ static void put_report(struct node root, const struct report *report)
     const struct node command = put(context, "command", json_array());
     for (size_t i = 0; i < report->command_count; i++)
         put(command, NULL, string_of(report->command[i]));
-    if (report->interrupted)
-        put(context, "interrupted", json_true());
+    const struct node gpus = put(context, "gpus", json_object());
+    put_text(gpus, "asked", report->gpus.asked);
+    put_nonzero(gpus, "found", report->gpus.found);
+    put_flag(gpus, "masked", report->gpus.is_masked);
+    drop_if_empty(context, "gpus");
+    put_flag(context, "interrupted", report->interrupted);
     const struct node results = put(root, "results", json_array());
     for (size_t i = 0; i < report->count; i++)
         put_result(results, &report->results[i]);

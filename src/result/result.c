@@ -16,6 +16,7 @@ const char *const provoked_and_control[] = {"provoked", "control", NULL};
 const char *const verdict_names[] = {"", "pass", "note", "unknown", "fail"};
 const char *const direction_names[] = {"", "lower", "higher"};
 const char *const status_names[] = {"ok", "skipped", "inconclusive", "error", "failed"};
+const char *const culprit_names[] = {"", "gpu", "neighbour"};
 const char *const disturbance_names[] = {"other_process", "throttled", "clock_change",
                                          "late_launch"};
 const char *const vendor_names[] = {"", "nvidia", "amd"};

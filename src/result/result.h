@@ -39,6 +39,7 @@ struct counter_result {
     char source[16];
     enum tristate agrees;
     enum basis basis;
+    bool lacks_basis; /* its file does not give one */
     bool advisory; /* its basis was not seen to hold on this chip, so a difference fails nothing */
 };
 
@@ -49,7 +50,8 @@ struct variant_result {
     double leeway;      /* see struct variant; 0 for most */
     char kernel[NAME_SIZE];
     uint64_t blocks, threads;
-    double setting; /* that its tuning found, or 0; it is not saved */
+    bool keeps_dram_busy; /* as its work says; it is not saved */
+    double setting;       /* that its tuning found, or 0; it is not saved */
     struct metric metrics[METRIC_COUNT];
     double clock_hz;
     uint64_t discarded[DISTURBANCE_COUNT];
@@ -60,11 +62,26 @@ struct variant_result {
     size_t series_count;
 };
 
+enum { MAX_OPTIONS = 12 };
+
+/* One point of a sweep, indexed like its benchmark's options. */
+struct parameters {
+    uint64_t seed;
+    const char *variant; /* a survey may want this one alone, unless the user names another */
+    uint64_t value[MAX_OPTIONS];
+    bool given[MAX_OPTIONS];
+    bool used[MAX_OPTIONS];        /* only these appear in the result */
+    bool swept[MAX_OPTIONS];       /* by the user or the survey; the others are fixed, or follow */
+    bool fitted[MAX_OPTIONS];      /* see parameter_fit */
+    const char *text[MAX_OPTIONS]; /* of an OPTION_TEXT; borrowed */
+};
+
+/* One of those, as it is saved. */
 struct parameter {
     char name[32];
     char text[VALUE_SIZE]; /* a choice or a text; empty for a number */
     uint64_t number;
-    bool is_size;
+    bool is_size, is_swept, is_fitted;
 };
 
 /* A plateau of a latency sweep, on the result that ends it. */
@@ -81,8 +98,6 @@ enum benchmark_kind {
     KIND_TEST,   /* whether the GPU works */
 };
 
-struct result;
-
 /* What a benchmark says of itself. It is not saved: a result that is read gets it from the
  * catalogue. For an unknown benchmark the strings are NULL. */
 struct about {
@@ -91,13 +106,11 @@ struct about {
     const char *advice;  /* how to read the figures, or what to do about the effect */
     /* The option that sets the working set, along which a curve crosses the memory levels. */
     const char *size_option;
+    const char *level_option; /* the choice that names the level, which follows from that size */
     /* Set where the findings make sense only beside their own point. A sweep then shows just those
      * of this name, in a column, and a summary shows none. */
     const char *point_finding;
     bool time_includes_warm_up; /* so only the headline says how fast the GPU is */
-    /* Optional: whether, with these parameters, its variants that come from DRAM keep it fully
-     * busy. Only then does the floor for DRAM bandwidth apply. */
-    bool (*keeps_dram_busy)(const struct result *result);
 };
 
 struct result {
@@ -108,10 +121,14 @@ struct result {
     struct pcie_state link; /* after an experiment on host memory; saved only as findings */
     struct parameter parameters[MAX_PARAMETERS];
     size_t parameter_count;
+    struct parameters point; /* the same for the benchmark's own hooks; it is not saved */
+    bool is_optional;        /* not every host can measure it */
+    bool is_old;             /* its file lacks what analysis/upgrade.c adds */
 
     enum status status;
     char reason[MESSAGE_SIZE];
-    enum culprit culprit;      /* of an error; it is not saved */
+    enum culprit culprit;      /* of an error, or of an inconclusive result */
+    char doubt[128];           /* why low figures need not be the GPU's fault */
     enum tristate had_company; /* whether another process had the GPU open; it is not saved */
     bool verified;
     bool profiled; /* run with --profile: predictions, and no figures */
@@ -135,6 +152,11 @@ struct report {
     char host[256], date[32], version[32];
     char **command;
     size_t command_count;
+    struct asked_gpus {
+        char asked[VALUE_SIZE]; /* as in --device; empty where it is not known */
+        uint32_t found;         /* all that the runtimes offered; 0 where it is not known */
+        bool is_masked;         /* a variable may have hidden some of the host's */
+    } gpus;
     bool interrupted;
     struct result *results;
     size_t count, capacity;
@@ -145,6 +167,7 @@ enum { PROVOKED, CONTROL };
 extern const char *const provoked_and_control[];
 
 extern const char *const status_names[STATUS_FAILED + 1];
+extern const char *const culprit_names[CULPRIT_NEIGHBOUR + 1];
 extern const char *const disturbance_names[DISTURBANCE_COUNT];
 extern const char *const vendor_names[VENDOR_AMD + 1];
 enum { THROTTLE_KINDS = 4 };
@@ -195,6 +218,11 @@ bool finding_excuse(struct finding *finding, enum tristate had_company);
 /* Fails the result if one of its findings has failed. Slowness in company is inconclusive. */
 void result_heed_findings(struct result *result);
 
+/* Puts the level that the result ends, at a working set of `size`, into LEVELS_TABLE. */
+void result_tabulate_level(struct result *result, uint64_t size);
+
+/* Whether it has failed for nothing but speed, so that its figures stand. */
+bool result_is_only_slow(const struct result *result);
 /* Whether any variant has figures that may not be what its label says. */
 bool result_is_unproven(const struct result *result);
 /* `clock_doubt` is the share by which the clock may have been above the one that was measured. */

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "base/text.h"
+#include "device/targets.h"
+
 enum { FEWEST_STRETCHES = 2 };
 /* Half of a tenth, so that a fall in the last tenth holds a whole window. */
 #define SHORTEST_SHARE_OF_TIME 0.05
@@ -131,16 +134,53 @@ static double settling_seconds(const struct result *result, const struct variant
     return (caps_early ? capped->seconds : 0) + fmin(SETTLING_SECONDS, end[-1].seconds / 4);
 }
 
-struct sustained settled_speed(const struct result *result, const struct variant_result *variant)
+bool holds_temperature_by_design(const struct result *result)
 {
-    if (variant->series_count == 0 || (result->state.throttle & THROTTLE_CLOCK_SETTING))
-        return (struct sustained){NAN, NAN, NAN, NAN};
-    struct sustained speed =
-        sustained_speed(variant, result->headline, settling_seconds(result, variant));
-    /* The host sets the pace of such a variant, so its falls are not the GPU's. */
-    if (variant->leeway > MOST_LEEWAY_OF_A_GPU)
-        speed.share *= 1 + variant->leeway;
-    return speed;
+    const struct geometry *geometry = &result->device.geometry;
+    bool keeps_half = true;
+    for (size_t v = 0; v < result->variant_count; v++)
+        for (size_t i = 0; i < result->variants[v].series_count; i++)
+            keeps_half &= !(result->variants[v].series[i].clock_hz < geometry->clock_hz / 2);
+    return keeps_half && result->state.ecc != TRISTATE_YES &&
+           !target_is_for_servers(geometry->architecture);
+}
+
+void judge_fall(struct result *result, double first_power_limit)
+{
+    const uint32_t throttle = result->state.throttle;
+    struct sustained deepest = {.share = INFINITY};
+    const char *name = NULL;
+    for (size_t i = 0; i < result->variant_count; i++) {
+        const struct variant_result *variant = &result->variants[i];
+        if (variant->series_count == 0)
+            continue;
+        struct sustained speed =
+            sustained_speed(variant, result->headline, settling_seconds(result, variant));
+        /* The host sets the pace of such a variant, so its falls are not the GPU's. */
+        speed.share *= variant->leeway > MOST_LEEWAY_OF_A_GPU ? 1 + variant->leeway : 1;
+        if (speed.share < deepest.share) {
+            deepest = speed;
+            name = variant->name;
+        }
+    }
+    if (!name)
+        return;
+    struct finding *kept =
+        result_add_finding(result, "speed", "kept", fmin(deepest.share, 1), "share");
+    kept->expected = least_share_of_speed(throttle);
+    kept->verdict = VERDICT_PASS;
+    if (kept->value >= kept->expected)
+        return;
+    const char *excuse =
+        (throttle & THROTTLE_CLOCK_SETTING) || result->state.power_limit < first_power_limit - 1
+            ? "an administrator set the clocks or the power limit"
+        : (throttle & THROTTLE_THERMAL) && holds_temperature_by_design(result)
+            ? "the driver holds the temperature"
+            : NULL;
+    kept->is_too_slow = !excuse;
+    kept->verdict = excuse ? VERDICT_NOTE : VERDICT_FAIL;
+    TEXT_SET(kept->text, "%s fell after %s; %s", name, format_seconds(deepest.worst_seconds).text,
+             excuse ? excuse : "check the cooling and the power supply");
 }
 
 /* At a limit the clock follows what the chip leaks, which grows with heat and differs by chip. */

@@ -15,8 +15,13 @@ struct sustained {
 /* `metric` is the result's headline. Stretches that end by `from_seconds` are left out. */
 struct sustained sustained_speed(const struct variant_result *variant, enum metric_kind metric,
                                  double from_seconds);
-/* Likewise from the time when the GPU has settled. NAN if an administrator set its clocks. */
-struct sustained settled_speed(const struct result *result, const struct variant_result *variant);
+/* Adds a finding on the deepest fall of any variant, once the GPU had settled. `first_power_limit`
+ * is that before the series, or NAN. */
+void judge_fall(struct result *result, double first_power_limit);
+
+/* Laptops and other GPUs for consumers, which have no ECC, are built to run at a set temperature.
+ * That does not halve their clock. */
+bool holds_temperature_by_design(const struct result *result);
 
 /* Of its own earlier speed, or of a sibling's, that a healthy GPU with these enum throttle bits
  * keeps. */

@@ -15,11 +15,11 @@ course() {
 both 0 .
 
 course 1 60 'if . > 42.1 then 0.25 else 1 end'
-holds compared "NEW: failed: matrix-bf16 fell to 25% of its speed after 42.00 s"
-holds out "FAILED: node0 GPU-2: compute"
-holds out "0 slow, 1 failed"
+holds compared "NEW: failed: speed kept: 25.0%, expected at least 60.0%; matrix-bf16 fell after 42.00 s"
+holds out "SLOW: node0 GPU-2"
+holds out "1 slow, 0 failed"
 course 1 60 'if . > 54.1 then 0.53 else 1 end'
-holds out "fell to 53% of its speed after 54.00 s"
+holds out "kept: 53.0%, expected at least 60.0%; matrix-bf16 fell after 54.00 s"
 course 1 60 'if . > 20 and . < 26 then 0.53 else 1 end' false
 course 1 3600 'if . > 3000 then 0.53 else 1 end'
 course 1 1 'if . > 0.6 then 0.53 else 1 end'
@@ -40,5 +40,5 @@ edit '.results = [of("latency")][:1]' >latency.json
 example=$PWD/latency.json
 cycles='.results[0].variants[0].series = [range(1; 41) | {time: ., value: (if . > 30 then $late else 300 end)}]'
 both 1 "600 as \$late | $cycles"
-holds out "fell to 50% of its speed after 30.00 s"
+holds out "kept: 50.0%, expected at least 75.0%; chase fell after 30.00 s"
 both 0 "150 as \$late | $cycles"

@@ -26,8 +26,8 @@ holds out "threshold of 2.5%"
 against 1 'of("bank-conflicts") |= slower(1.026)'
 against 1 '.results[] |= slower(1.02)' --threshold=1
 against 0 '.results[] |= slower(1.05)' --threshold=6%
-against 0 'of("cache-miss") |= slower(0.8)'
-holds out "+25.0%"
+against 0 'of("bank-conflicts") |= slower(0.8)'
+holds out "-20.0%"
 holds out "2 faster"
 against 2 . --threshold=-1
 
@@ -42,7 +42,7 @@ holds out "+100.0% SLOWER"
 
 # What an interrupted run never reached is not judged.
 edit '.context.interrupted = true | .results = .results[:1]' >old.json
-edit '.results[1:][] |= slower(2)' >new.json
+edit '.results[1:][] |= slower(1.1)' >new.json
 expect 4 gpugauge compare old.json new.json
 holds out "OLD: the run was interrupted"
 against 4 '.context.interrupted = true'
@@ -106,7 +106,7 @@ expect 0 gpugauge compare old.json old.json
 holds out "6 unchanged"
 
 # GPUs are paired by UUID, not by position.
-two='[of("cache-miss")] | {format: "gpugauge", version: 1,
+two='[of("bank-conflicts")] | {format: "gpugauge", version: 1,
     results: (map(.device.uuid = "GPU-a") + map(.device.uuid = "GPU-b" | slower(2)))}'
 edit "$two" >old.json
 edit "$two | .results |= reverse" >new.json

@@ -96,17 +96,18 @@ END
 
 # Host memory on the near and the far NUMA node. Some hosts do not tell which is which.
 example=$h200-a.json
-edit '.results = [of("random-access") | .benchmark = "future" | .parameters = {numa: ("near", "far")}]' \
+edit '.results = [of("random-access") | .benchmark = "future" | .swept = ["numa"]
+    | (.parameters = {numa: "near"} | .fitted = ["numa"]), (.parameters = {numa: "far"} | .optional = true)]' \
     >numa.json
 example=$PWD/numa.json
-unknown='.results |= [.[0] | .parameters = {}]'
+unknown='.results |= [.[0] | .parameters = {} | .doubt = "its host memory may be on a far NUMA node"]'
 for count in 1 2 4; do
     fleet 6 "if \$n < $count then $unknown else . end"
     expect 0 gpugauge fleet gpus
 done
 fleet 6 "if \$n == 2 then $unknown | .results[] |= slower(2) else . end"
 expect 4 gpugauge fleet gpus
-holds out "GPU-2: is slower in 2 figures, but its host memory may be on a far NUMA node"
+holds out "GPU-2: is slower in some figures, but its host memory may be on a far NUMA node"
 fleet 6 "$unknown | if \$n == 2 then .results[] |= slower(2) else . end"
 expect 1 gpugauge fleet gpus
 for point in 0 1; do

@@ -86,6 +86,13 @@ for all in '"--device=all"' '"--device", "ALL"'; do
     after "select(\$n == 3) | .context.command += [$all]" 0
 done
 after 'if $n == 3 then .results[].device.uuid = "GPU-spare" else . end' 0
+# `check` takes every GPU without being told to, unless it is given some or sees only some.
+after 'select($n < 4) | .context.command = ["gpugauge", "check"]' 4
+holds out "GPU-7: is missing from the latest run on its host"
+after 'select($n < 4) | .context.command = ["gpugauge", "check", "--device=0,1,2,3"]' 0
+after 'select($n == 3) | .context.gpus = {asked: "all", found: 1}' 4
+same "$(grep -c "is missing" out)" 7
+after 'select($n == 3) | .context.gpus = {asked: "all", found: 1, masked: true}' 0
 
 jq '.results[0] |= (.status = "failed" | .reason = "a wrong bit")' earlier/0.json >earlier/failed.json
 after . 1
@@ -96,10 +103,7 @@ rm earlier/failed.json
 for status in '.results[0].status = "inconclusive"' '.context.interrupted = true'; do
     jq ".results[0].parameters.size /= 2 | $status" earlier/0.json >earlier/busy.json
     after . 0
-    jq ".results[0].parameters.size *= 2 | $status" earlier/0.json >earlier/busy.json
-    after . 4
-    jq ".results[0].parameters |= (.size /= 2 | .op = \"read\") | $status" earlier/0.json >earlier/busy.json
-    after . 4
+    after '.results = .results[1:]' 4
 done
 rm earlier/busy.json
 

@@ -31,10 +31,10 @@ for benchmark in bandwidth cache-miss; do
     fleet 4 '.results = [of("'$benchmark'") | slower(1 / 0.55)]'
     expect 1 gpugauge fleet gpus
     same "$(slow_gpus)" "0 1 2 3"
-    holds out "% of the pin bandwidth; the floor for HBM on Hopper is 80%"
+    holds out "%, expected at least 80.0%; the floor is that of HBM on Hopper"
     expect 1 gpugauge fleet gpus/0.json
 done
-holds out "2,593 GB/s, which is 53.9% of the pin bandwidth"
+holds out "DRAM share of the pins: 53.9%"
 fleet 3 '.results[] |= slower(1 / 0.83)'
 expect 0 gpugauge fleet gpus
 lacks out floor
@@ -59,13 +59,13 @@ fleet 3 '.results = [of("coalescing"), of("random-access"),
 expect 0 gpugauge fleet gpus
 fleet 3 '.results[] |= (slower(2) | del(.device.pin_bandwidth, .variants[].metrics[]?.limit))'
 expect 0 gpugauge fleet gpus
-holds out "3 GPUs is not judged against a floor. On node0 GPU-0, the pin bandwidth is not known"
+holds out "On node0 GPU-0 and 2 more GPUs, not all is known of: DRAM"
 fleet 3 '.results[] |= (slower(2) | .variants[].unproven = "a doubt")'
 expect 0 gpugauge fleet gpus
-holds out "it is not proven that the data came from DRAM"
+holds out "not all is known of: DRAM"
 fleet 3 '.results[] |= (slower(2) | .state.throttle = ["clock_setting"])'
 expect 0 gpugauge fleet gpus
-holds out "an administrator has set the clocks"
+holds out "not all is known of: DRAM"
 
 # From here on no figure has a floor.
 edit '.results = [of("random-access"), of("bank-conflicts")]' >small.json

@@ -54,10 +54,13 @@ static size_t mistakes(uint64_t *state, cost_model *cost, size_t figures, size_t
     struct fleet fleet = {
         .gpus = calloc(gpus, sizeof *fleet.gpus),
         .gpu_count = gpus,
+        .files = calloc(1, sizeof *fleet.files),
+        .models = calloc(1, sizeof *fleet.models),
         .figures = calloc(figures, sizeof *fleet.figures),
         .figure_count = figures,
         .values = calloc(figures * gpus, sizeof *fleet.values),
     };
+    fleet.models->gpu_count = gpus;
     for (uint32_t figure = 0; figure < figures; figure++)
         for (uint32_t gpu = 0; gpu < gpus; gpu++) {
             const double factor = gpu < fault.slow && figure == 0 ? fault.factor : 1;
@@ -65,10 +68,10 @@ static size_t mistakes(uint64_t *state, cost_model *cost, size_t figures, size_t
                 .figure = figure, .gpu = gpu, .value = factor * cost(state, gpu, figure)};
         }
     struct error error;
-    ck_assert(fleet_find_outliers(&fleet, DEFAULT_OUTLIER_THRESHOLD, &error));
+    ck_assert(fleet_judge_speeds(&fleet, DEFAULT_OUTLIER_THRESHOLD, &error));
     size_t count = 0;
     for (size_t gpu = 0; gpu < gpus; gpu++)
-        count += (fleet.gpus[gpu].slow > 0) != (gpu < fault.slow) || fleet.gpus[gpu].ahead > 0;
+        count += fleet.gpus[gpu].is_slow != (gpu < fault.slow) || fleet.gpus[gpu].ahead > 0;
     fleet_free(&fleet);
     return count;
 }
@@ -145,11 +148,26 @@ START_TEST(many_slightly_slow_gpus_do_not_hide_each_other)
 }
 END_TEST
 
+static double stepped_cost(uint64_t *state, size_t gpu, size_t figure)
+{
+    (void)state;
+    (void)figure;
+    return (const double[]){1.3, 1, 1.14}[gpu];
+}
+
+START_TEST(a_gpu_in_between_hides_no_slow_one)
+{
+    uint64_t state = 6;
+    ck_assert_uint_eq(mistakes(&state, stepped_cost, 1, 3, (struct fault){1, 1}), 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, healthy_fleets_raise_at_most_one_alarm_in_100, 0, COUNT_OF(sizes));
     tcase_add_loop_test(tests, more_healthy_gpus_never_hide_a_slow_one, 0, COUNT_OF(sizes));
     tcase_add_loop_test(tests, slow_gpus_are_found_when_they_are_the_majority, 0, COUNT_OF(sizes));
     tcase_add_loop_test(tests, many_slightly_slow_gpus_do_not_hide_each_other, 0, COUNT_OF(sizes));
+    tcase_add_test(tests, a_gpu_in_between_hides_no_slow_one);
     tcase_add_test(tests, a_small_loss_shows_in_a_figure_that_agrees_closely);
 }

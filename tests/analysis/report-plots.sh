@@ -40,15 +40,15 @@ plots suite.json pitch.json
 same "$(ls figures)" "latency-by-pitch.svg latency-by-size.svg"
 holds figures/latency-by-size.svg ">L1</"
 lacks figures/latency-by-pitch.svg ">L1</"
-holds figures/latency-by-pitch.svg "(pitch.json: global size=1 MiB)"
-holds page.html "pitch.json</span> At every point: space=global size=1MiB"
+holds figures/latency-by-pitch.svg "(pitch.json: space=global l1=use size=1 MiB)"
+holds page.html "pitch.json</span> At every point: space=global l1=use size=1MiB"
 
 # Sizes at another pitch share the suite's plot, but are not what a cache holds.
 edit '.results = [of("latency") | select(.parameters.space == "global") | del(.level, .findings)
     | .parameters.pitch = 512]' >sparse.json
 plots suite.json sparse.json
 holds figures/latency-by-size.svg "global (suite.json)"
-holds figures/latency-by-size.svg "(sparse.json: global pitch=512 B)"
+holds figures/latency-by-size.svg "(sparse.json: space=global l1=use pitch=512 B)"
 lacks figures/latency-by-size.svg ">L1</"
 
 # A survey of the future, with two swept options and one that follows from them.

@@ -28,7 +28,7 @@ static const struct result *counted_with(const char *toolkit)
     static const struct benchmark *const benchmarks[] = {&benchmark, NULL};
     static const struct settings settings = {.counters = COUNTERS_REQUIRE, .stop = &stop};
     const struct profiler_job job = {benchmarks, &settings, &report};
-    profiler_count(&job, report.results, report.count);
+    profiler_run(&job, report.results, report.count);
     return report.results;
 }
 

@@ -47,7 +47,7 @@ static bool list(struct device devices[MAX_DEVICES], size_t *count, struct error
     devices[0].geometry.known = !scripted("unknown");
     if (scripted("turing"))
         TEXT_SET(devices[0].geometry.architecture, "sm_75");
-    devices[0].geometry.pin_bandwidth = 100e9;
+    devices[0].geometry.pin_bandwidth = scripted("pins") || scripted("gpus") ? 100e9 : 0;
     *count = scripted("single") ? 1 : 2;
     node_shape(&devices[0].geometry, count);
     for (uint32_t i = 0; i < *count; i++) {

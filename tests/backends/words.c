@@ -13,7 +13,7 @@ static const char known_words[] =
     "favours frames frozen frugal game gddr gen3 glitch gpus hang hidden hot hungry idle impatient "
     "impossible instinct interrupt killed lacking laptop late latecomer leisurely locked lodger "
     "lonely lopsided lowered lucky masked miscount miscounts mute mx150 neighbour newcomer "
-    "nobrake nodram noecc noisy oneengine opaque pending picoseconds recovery refused replays "
+    "nobrake nodram noecc noisy oneengine opaque pending picoseconds pins recovery refused replays "
     "rtx3090 sagging seed seizes sickens single sliced slowdram slowregion sluggish stranger "
     "stuck stumble swells tenant timeout turing uncorrected unknown unmappable uplink vanished "
     "visitor wakes weak wobbly worn wrongsum ";

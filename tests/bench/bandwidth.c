@@ -136,7 +136,7 @@ START_TEST(a_level_gets_the_figure_of_its_largest_and_fastest_point)
         ck_assert(!result_is_unproven(&report.results[i]));
         report.results[i].variants->metrics[METRIC_BANDWIDTH].estimate.value = cases[_i].figures[i];
     }
-    benchmark_named("bandwidth")->summarise(report.results, report.count);
+    benchmark_named("bandwidth")->conclude(report.results, report.count);
     double sum = 0;
     for (size_t i = 0; i < report.count; i++)
         for (size_t f = 0; f < report.results[i].finding_count; f++)

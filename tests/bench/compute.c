@@ -155,24 +155,22 @@ static struct phrase slow_units(const struct geometry *geometry,
                                 struct block_record (*block_of)(uint32_t block, int launch))
 {
     const struct plan *plan = plan_of(geometry, "compute");
-    struct compute_notes *notes = (struct compute_notes *)zeroed_words(sizeof *notes);
     for (int launch = 0; launch < 3; launch++) {
         struct block_record records[MAX_UNITS];
         for (uint32_t block = 0; block < plan->geometry->units; block++)
             records[block] = block_of(block, launch);
-        compute_note_times(plan->geometry, VECTOR_FP32, records, notes);
+        compute_note_times(plan->geometry, VECTOR_FP32, records, plan->state);
     }
     struct report report = {.count = 0};
     struct result *result = report_add_result(&report);
     result->verified = true;
     result_add_variant(result, "fp32")->metrics[METRIC_TIME].estimate.value = 1e-3;
-    compute_explain(plan, notes, result);
+    compute_explain(plan, result);
     struct phrase names = {""};
     for (size_t i = 0; i < result->finding_count; i++)
         if (result->findings[i].verdict == VERDICT_FAIL)
             TEXT_APPEND(names.text, "%s;", result->findings[i].subject);
     report_free(&report);
-    free(notes);
     return names;
 }
 

@@ -1,6 +1,7 @@
 #include "tests.h"
 
 #include "bench/host-link/findings.h"
+#include "plan/link.h"
 #include "result/describe.h"
 
 static const struct geometry *two_sockets(void)
@@ -118,18 +119,15 @@ static const struct machine {
     {{ENDS(0, 0, 0, 0)}, 1, VERDICT_UNKNOWN, "neither the driver nor sysfs"},
 };
 
-static void add_copy(struct report *report, const struct machine *machine, const char *memory,
-                     const char *numa, uint64_t size, double gbs)
+static void add_copy(struct report *report, const struct machine *machine, uint64_t memory,
+                     enum distance distance, uint64_t size, double gbs)
 {
     struct result *result = report_add_result(report);
     result->link = machine->link;
-    result->parameters[0] = (struct parameter){.name = "size", .number = size};
-    result->parameters[1] = (struct parameter){.name = "by", .text = "engine"};
-    result->parameters[2] = (struct parameter){.name = "memory"};
-    result->parameters[3] = (struct parameter){.name = "numa"};
-    TEXT_SET(result->parameters[2].text, "%s", memory);
-    TEXT_SET(result->parameters[3].text, "%s", numa);
-    result->parameter_count = 4;
+    parameter_use(&result->point, SIZE, size);
+    parameter_use(&result->point, BY, BY_ENGINE);
+    parameter_use(&result->point, MEMORY, memory);
+    parameter_use(&result->point, NUMA, distance);
     result_add_variant(result, "to-device")->metrics[METRIC_BANDWIDTH].estimate.value = gbs * 1e9;
 }
 
@@ -152,7 +150,7 @@ static enum verdict conclude(struct report *report, char said[4096])
 START_TEST(one_slow_direction_fails_the_link)
 {
     struct report report = {.count = 0};
-    add_copy(&report, machines, "pinned", "near", 512 * MIB, _i == 0 ? 55 : 20);
+    add_copy(&report, machines, PINNED, NEAR, 512 * MIB, _i == 0 ? 55 : 20);
     result_add_variant(report.results, "to-host")->metrics[METRIC_BANDWIDTH].estimate.value =
         _i == 0 ? 20e9 : 55e9;
     char said[4096];
@@ -165,7 +163,7 @@ START_TEST(each_machine_gets_its_verdict)
 {
     const struct machine *machine = &machines[_i];
     struct report report = {.count = 0};
-    add_copy(&report, machine, "pinned", "near", 16 * MIB, machine->gbs);
+    add_copy(&report, machine, PINNED, NEAR, 16 * MIB, machine->gbs);
     char said[4096];
     ck_assert_int_eq(conclude(&report, said), machine->verdict);
     assert_holds(said, machine->said);
@@ -175,7 +173,7 @@ END_TEST
 START_TEST(an_integrated_gpu_has_no_link_to_fail)
 {
     struct report report = {.count = 0};
-    add_copy(&report, machines, "pinned", "near", 16 * MIB, 9);
+    add_copy(&report, machines, PINNED, NEAR, 16 * MIB, 9);
     report.results->device.geometry.is_integrated = true;
     char said[4096];
     ck_assert_int_eq(conclude(&report, said), VERDICT_NOTE);
@@ -187,8 +185,8 @@ END_TEST
 START_TEST(a_slow_host_is_told_from_a_slow_link)
 {
     struct report report = {.count = 0};
-    add_copy(&report, machines, "pinned", "near", 512 * MIB, _i == 0 ? 41.6 : 55.5);
-    add_copy(&report, machines, "pinned", "near", 16 * MIB, 54.5);
+    add_copy(&report, machines, PINNED, NEAR, 512 * MIB, _i == 0 ? 41.6 : 55.5);
+    add_copy(&report, machines, PINNED, NEAR, 16 * MIB, 54.5);
     char said[4096];
     ck_assert_int_eq(conclude(&report, said), _i == 0 ? VERDICT_NOTE : VERDICT_PASS);
     ck_assert_int_eq(strstr(said, "so the host is slow") != NULL, _i == 0);
@@ -198,9 +196,9 @@ END_TEST
 START_TEST(busy_copy_engines_are_no_slow_link)
 {
     struct report report = {.count = 0};
-    add_copy(&report, machines, "pinned", "near", 128 * MIB, 14);
-    add_copy(&report, machines, "pinned", "near", 128 * MIB, 51);
-    TEXT_SET(report.results[1].parameters[1].text, "kernel");
+    add_copy(&report, machines, PINNED, NEAR, 128 * MIB, 14);
+    add_copy(&report, machines, PINNED, NEAR, 128 * MIB, 51);
+    report.results[1].point.value[BY] = BY_KERNEL;
     char said[4096];
     ck_assert_int_eq(conclude(&report, said), VERDICT_PASS);
     assert_holds(said, "host link reaches: 80.9%");
@@ -210,11 +208,11 @@ END_TEST
 START_TEST(each_cost_is_against_a_usual_copy_of_that_size)
 {
     struct report report = {.count = 0};
-    add_copy(&report, machines, "pinned", "near", 128 * MIB, 56);
-    add_copy(&report, machines, "pinned", "near", 16 * MIB, 54);
-    add_copy(&report, machines, "pinned", "near", 64 * KIB, 14);
-    add_copy(&report, machines, "pageable", "near", 16 * MIB, 9);
-    add_copy(&report, machines, "pinned", "far", 128 * MIB, 28);
+    add_copy(&report, machines, PINNED, NEAR, 128 * MIB, 56);
+    add_copy(&report, machines, PINNED, NEAR, 16 * MIB, 54);
+    add_copy(&report, machines, PINNED, NEAR, 64 * KIB, 14);
+    add_copy(&report, machines, PAGEABLE, NEAR, 16 * MIB, 9);
+    add_copy(&report, machines, PINNED, FAR, 128 * MIB, 28);
     char said[4096];
     ck_assert_int_eq(conclude(&report, said), VERDICT_PASS);
     assert_holds(said, "to device pageable costs: 6.00x");
@@ -228,8 +226,9 @@ END_TEST
 START_TEST(the_near_node_may_be_named_by_its_number)
 {
     struct report report = {.count = 0};
-    add_copy(&report, machines, "pinned", _i == 0 ? "1" : "0", 16 * MIB, 20);
-    report.results->device.geometry.numa = two_sockets()->numa;
+    const struct plan *plan =
+        plan_of(two_sockets(), _i == 0 ? "host-link --numa=1" : "host-link --numa=0");
+    add_copy(&report, machines, PINNED, (enum distance)plan->parameters.value[NUMA], 16 * MIB, 20);
     char said[4096];
     ck_assert_int_eq(conclude(&report, said), _i == 0 ? VERDICT_FAIL : VERDICT_PASS);
     assert_holds(said, "host link width: 16");

@@ -1,4 +1,5 @@
 #include "bench/in-flight/args.h"
+#include "bench/in-flight/findings.h"
 #include "result/describe.h"
 #include "tests.h"
 
@@ -114,8 +115,7 @@ START_TEST(a_sparse_or_short_sweep_gives_only_bounds)
         bandwidth->estimate.value = cases[_i].gigabytes[i] * 1e9;
         bandwidth->limit = 4814e9;
         /* The emulated GPU is too small for some of these. */
-        ck_assert_str_eq(report.results[i].parameters->name, "bytes");
-        report.results[i].parameters->number = cases[_i].kib[i] * KIB;
+        report.results[i].point.value[BYTES] = cases[_i].kib[i] * KIB;
     }
     benchmark_named("in-flight")->conclude(report.results, report.count);
     const struct result *last = &report.results[report.count - 1];

@@ -299,7 +299,6 @@ START_TEST(a_cache_has_a_size_only_where_the_sweep_shows_its_end)
         report.results[i].variants->clock_hz = 2e9;
     }
     latency_conclude(report.results, report.count);
-    latency_summarise(report.results, report.count);
     const struct result *last = &report.results[2];
     ck_assert_uint_eq(last->finding_count, 4);
     ck_assert_str_eq(last->findings[2].name, "holds");
@@ -321,7 +320,7 @@ START_TEST(traffic_that_ends_early_gives_no_finding)
     chase->clock_hz = 2e9;
     chase->metrics[METRIC_LATENCY].estimate.value = 1000;
     chase->metrics[METRIC_TIME].estimate.value = _i == 0 ? 260e-6 : 500e-6;
-    benchmark_named("latency")->explain(plan, NULL, report.results);
+    benchmark_named("latency")->explain(plan, report.results);
     ck_assert(result_is_unproven(report.results) == (_i == 0));
     ck_assert_double_eq(finding_of(&report, "latency"), _i == 0 ? 0 : 1000);
     report_free(&report);

@@ -65,15 +65,14 @@ static const struct result *explained_with(struct report *report, const char *co
                                            double bandwidth, double clock_share)
 {
     const struct plan *plan = plan_of(card(H100), command);
-    struct memory_notes notes = {.launches = 0};
     struct error error;
     struct result *result = report_add_result(report);
     result->device.geometry = *plan->geometry;
     result_add_variant(result, "random")->metrics[METRIC_BANDWIDTH].estimate.value = bandwidth;
     result->variants->clock_hz = clock_share * plan->geometry->clock_hz;
     result->state.throttle = clock_share > 0 ? THROTTLE_POWER_CAP : 0;
-    result->verified = memory_test_inspect(plan, 0, &record, true, &notes, &error);
-    memory_test_explain(plan, &notes, result);
+    result->verified = memory_test_inspect(plan, 0, &record, true, &error);
+    memory_test_explain(plan, result);
     return result;
 }
 

@@ -153,17 +153,6 @@ START_TEST(a_width_that_lanes_cannot_share_is_refused)
 }
 END_TEST
 
-START_TEST(the_default_has_the_parameters_of_the_first_release)
-{
-    struct report report = emulate("sm_90", "random-access --size=64KiB --passes=1");
-    char names[128] = "";
-    for (size_t i = 0; i < report.results->parameter_count; i++)
-        TEXT_APPEND(names, "%s ", report.results->parameters[i].name);
-    report_free(&report);
-    ck_assert_str_eq(names, "size op accesses passes block seed ");
-}
-END_TEST
-
 START_TEST(the_emulator_agrees)
 {
     assert_counters_tell_apart("random-access");
@@ -187,6 +176,5 @@ void random_access_tests(TCase *tests)
     tcase_add_test(tests, a_thread_finds_its_row_without_a_division_in_any_table);
     tcase_add_loop_test(tests, rows_that_end_inside_a_sector_are_predicted, 0, 3);
     tcase_add_test(tests, a_width_that_lanes_cannot_share_is_refused);
-    tcase_add_test(tests, the_default_has_the_parameters_of_the_first_release);
     tcase_add_test(tests, the_emulator_agrees);
 }

@@ -56,9 +56,9 @@ START_TEST(a_full_plan_is_taken_and_one_more_is_refused)
     struct error error;
     grown = (enum array)_i;
     wanted = most[grown];
-    ck_assert(benchmark_plan(&benchmark, card(H200), &none, &plan, &error));
+    ck_assert(benchmark_plan(&benchmark, card(H200), &none, NULL, &plan, &error));
     wanted++;
-    ck_assert(!benchmark_plan(&benchmark, card(H200), &none, &plan, &error));
+    ck_assert(!benchmark_plan(&benchmark, card(H200), &none, NULL, &plan, &error));
     ck_assert_int_eq(error.status, EXIT_USAGE);
     assert_holds(error.message, "than a plan holds");
 }
@@ -71,8 +71,8 @@ START_TEST(a_variant_that_predicts_nothing_is_unproven)
     struct error error;
     grown = SHAPES;
     wanted = 1;
-    ck_assert(
-        benchmark_plan(&benchmark, card(H200), &(struct parameters){.seed = 1}, &plan, &error));
+    ck_assert(benchmark_plan(&benchmark, card(H200), &(struct parameters){.seed = 1}, NULL, &plan,
+                             &error));
     assert_holds(plan.variants[0].unproven, "no counter can be predicted");
 }
 END_TEST

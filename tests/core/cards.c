@@ -27,7 +27,7 @@ START_TEST(the_pin_bandwidth_is_the_published_one)
 END_TEST
 
 /* The default read of DRAM, at that speed. NULL if its figures are refused. */
-static const struct result *stream_at(enum card which, double bytes_per_second)
+static struct result *stream_at(enum card which, double bytes_per_second)
 {
     plan_of(card(which), "bandwidth --level=dram");
     const struct work *work = &planned_variant("read")->work;
@@ -38,21 +38,20 @@ static const struct result *stream_at(enum card which, double bytes_per_second)
     struct result *result = report_add_result(&report);
     struct error error;
     result->about = benchmark_named("bandwidth")->about;
-    return figures_record(card(which), work, &sample, 1, result_add_variant(result, "read"), &error)
-               ? result
-               : NULL;
+    struct variant_result *read = result_add_variant(result, "read");
+    read->keeps_dram_busy = work->keeps_dram_busy;
+    return figures_record(card(which), work, &sample, 1, read, &error) ? result : NULL;
 }
 
 static bool is_too_slow(enum card which, double bytes_per_second)
 {
-    const struct result *result = stream_at(which, bytes_per_second);
+    struct result *result = stream_at(which, bytes_per_second);
     ck_assert_msg(result, "%s fails at %g B/s", card_facts[which].name, bytes_per_second);
-    const struct variant_result *stream = fastest_dram_stream(result);
-    ck_assert_msg(stream, "%s is not held against a floor", card_facts[which].name);
-    const double best = stream->metrics[METRIC_BANDWIDTH].estimate.value;
-    struct gpu_state state = no_gpu_state;
-    state.ecc = card_facts[which].has_ecc ? TRISTATE_YES : TRISTATE_NO;
-    return best < memory_floor(card_device(which), &state, best).bandwidth;
+    result->device = *card_device(which);
+    result->state.ecc = card_facts[which].has_ecc ? TRISTATE_YES : TRISTATE_NO;
+    judge_dram(result, 1);
+    ck_assert_msg(result->finding_count == 1, "%s is not judged", card_facts[which].name);
+    return result->findings->verdict == VERDICT_FAIL;
 }
 
 START_TEST(a_healthy_stream_passes_and_a_slow_one_does_not)

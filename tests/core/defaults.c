@@ -139,7 +139,7 @@ static void try_defaults(enum card which, const struct benchmark *benchmark, uin
     const struct points points = points_of(&geometry, benchmark->name);
     for (size_t i = 0; i < points.count; i++) {
         struct error error;
-        ck_assert(benchmark_plan(benchmark, &geometry, &points.items[i], &plan, &error));
+        ck_assert(benchmark_plan(benchmark, &geometry, &points.items[i], NULL, &plan, &error));
         assert_suits(which, benchmark, line);
     }
     free(points.items);

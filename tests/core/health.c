@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "health/health.h"
 #include "planning.h"
+#include "result/sustained.h"
 #include "suite.h"
 
 START_TEST(every_duty_leaves_room_for_a_job_on_every_gpu)
@@ -72,11 +73,9 @@ static struct error verdict_on(const struct device *device, double bandwidth, bo
 
     const struct benchmark *test = benchmark_named("memory-test");
     const struct plan *plan = plan_of(&device->geometry, test->name);
-    void *notes = calloc(1, test->notes_bytes);
     struct error error;
-    ck_assert(test->inspect(plan, 0, &record, true, notes, &error));
-    test->explain(plan, notes, result);
-    free(notes);
+    ck_assert(test->inspect(plan, 0, &record, true, &error));
+    test->explain(plan, result);
     return judged(&node);
 }
 
@@ -104,8 +103,9 @@ START_TEST(memory_that_the_caches_could_hold_proves_nothing)
     struct device device = *card_device(H100);
     device.geometry.free_bytes = 500 * MIB;
     device.geometry.others_hold_memory = TRISTATE_YES;
+    device.geometry.yields_to_jobs = true;
     const struct error verdict = verdict_on(&device, 3000e9, true);
-    ck_assert_str_eq(verdict.message, "busy: another process holds the GPU's memory");
+    ck_assert_str_eq(verdict.message, "busy: another process is using the GPU");
 }
 END_TEST
 
@@ -151,6 +151,7 @@ static struct error verdict_after_load(enum card which, uint32_t throttle, doubl
                                              .throttle = throttle,
                                              .clock_hz = share * device->geometry.clock_hz};
     }
+    judge_fall(result, NAN);
     return judged(&node);
 }
 
@@ -182,8 +183,7 @@ END_TEST
 START_TEST(heat_may_slow_a_consumers_gpu_only_by_the_driver_and_only_to_half)
 {
     ck_assert_int_eq(verdict_after_slowdown(THROTTLE_THERMAL, 0.51).status, EXIT_OK);
-    assert_holds(verdict_after_slowdown(THROTTLE_THERMAL, 0.49).message,
-                 "faulty: load: slowdown: thermal");
+    assert_holds(verdict_after_slowdown(THROTTLE_THERMAL, 0.49).message, "; slowdown: thermal");
     assert_holds(verdict_after_slowdown(THROTTLE_THERMAL | THROTTLE_HARDWARE, 0.9).message,
                  "faulty: load: slowdown: by the hardware, for heat");
 }

@@ -171,7 +171,7 @@ static void assert_defaults_can_be_typed(const struct benchmark *benchmark,
     const struct points points = points_of(geometry, benchmark->name);
     for (size_t i = 0; i < points.count; i++) {
         struct error error;
-        ck_assert(benchmark_plan(benchmark, geometry, &points.items[i], &plan, &error));
+        ck_assert(benchmark_plan(benchmark, geometry, &points.items[i], NULL, &plan, &error));
         assert_can_be_typed_again(benchmark, &plan, benchmark->name);
     }
     free(points.items);

@@ -37,7 +37,7 @@ static const struct {
     {"sm_103", "server hbm below-peak l1=128", "fp64 tf32 fp16 bf16 fp8 int8", {0}},
     {"sm_110", "below-peak no-dram l1=128", "fp64 tf32 fp16 bf16 fp8 int8", {0}},
     {"sm_120", "dram-by-op l1=128", "fp64 tf32 fp16 bf16 fp8 int8", {2, 128}},
-    {"sm_121", "no-dram l1=128", "fp64 tf32 fp16 bf16 fp8 int8", {0}},
+    {"sm_121", "no-dram l1=128", "fp64 tf32 fp16 bf16 fp8 int8", {0, 128}},
     {"sm_130", "unknown no-l1-rate l1=128", "fp64 tf32 fp16 bf16 fp8 int8", {0}},
 
     {"gfx900", "", "", {0}},

@@ -187,14 +187,13 @@ static void try_point(const struct geometry *geometry, const struct parameters *
                       const char *line)
 {
     struct error error;
-    ck_assert(benchmark_plan(experiment.benchmark, geometry, point, experiment.plan, &error));
-    experiment.notes = calloc(experiment.benchmark->notes_bytes + 1, 1);
+    ck_assert(benchmark_plan(experiment.benchmark, geometry, point,
+                             fresh_state(experiment.benchmark), experiment.plan, &error));
     ck_assert_msg(experiment_begin(&experiment, &error), "%s: %s", line, error.message);
     for (size_t i = 0; i < experiment.plan->variant_count; i++)
         if (!experiment.plan->variants[i].skip_reason)
             assert_declares_its_work(i, line);
     ck_assert(experiment_end(&experiment, &error));
-    free(experiment.notes);
 }
 
 /* The defaults at both ends of their survey, and then each other choice of each option. */

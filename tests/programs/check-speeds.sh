@@ -25,7 +25,7 @@ done
 
 # Three fifths pass alone, but not beside a sibling.
 check "gpus=3 gpu1: clock=60" 1
-holds out "GPU 1: faulty: compute: share of the fastest 60.0% (at least 75.0%): GPU 0 is far faster"
+holds out "GPU 1: faulty: compute: share of its siblings 60.0% (at least 75.0%): it is far slower in"
 same "$(grep -c '^GPU .: healthy$' out)" 2
 check "gpus=2 gpu1: clock=60 locked" 0
 check "gpus=2 gpu1: clock=90" 0

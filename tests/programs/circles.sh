@@ -15,7 +15,6 @@ while read -r object; do
     file=${object%/*}/${name%.o}.c
     [ -e "${GPUGAUGE_SOURCE:-}/$file" ] || continue
     [ -z "$(find "$GPUGAUGE_SOURCE/$file" -newer "$GPUGAUGE_BIN/$object")" ] || continue
-    case $file in src/analysis/fleet/* | src/health/*) continue ;; esac
     nm -gP "$GPUGAUGE_BIN/$object" >listed || skip "nm cannot read $object"
     sed "s,^,$file ," listed >>symbols
 done <objects

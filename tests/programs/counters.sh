@@ -61,11 +61,11 @@ stream gddr 1
 stream "gddr turing" 0 --counters=require
 holds out "1,310,720 differs"
 holds out "4 times as much"
-stream "impossible turing" 4 --counters=off
+stream "pins impossible turing" 4 --counters=off
 lacks err "limit"
-stream "picoseconds=25000000 turing" 0 --counters=off --threads=64Ki
+stream "pins picoseconds=25000000 turing" 0 --counters=off --threads=64Ki
 holds out "above the limit"
-stream "picoseconds=25000000" 1 --counters=off --threads=64Ki
+stream "pins picoseconds=25000000" 1 --counters=off --threads=64Ki
 stream "stuck turing" 1
 holds err "stuck at zero"
 
@@ -85,7 +85,7 @@ same "$(cells verdict status=ok unit=counter | uniq)" agrees
 effects() {
     effects_script=$1 effects_status=$2
     shift 2
-    play "$effects_script gpus=1" "$effects_status" gpugauge run bank-conflicts cache-miss \
+    play "$effects_script single" "$effects_status" gpugauge run bank-conflicts cache-miss \
         shared-layout --samples=1 --warmups=0 --format=csv "$@"
 }
 effects idle 0

@@ -10,8 +10,6 @@ samples_of() {
 stream idle 0 --format=csv --max-time=1000
 same "$(cells value figure=time)" "0.004 0.001"
 same "$(cells value figure=bandwidth)" "262144000 1048576000"
-same "$(cells limit figure=bandwidth variant=provoked)" 100000000000
-same "$(cells limit figure=bandwidth variant=control)" ""
 same "$(cells value figure=effect)" 4
 same "$(cells verdict figure=effect)" present
 # Steady times are precise at once, and counters are read only after the last of them.
@@ -64,7 +62,7 @@ for launch in 1 2 7 16; do
     no_figure
 done
 
-stream impossible 1 --format=csv
+stream "pins impossible" 1 --format=csv
 holds err "above the hardware's limit of 100 GB/s"
 no_figure
 banks impossible 1 --format=csv
@@ -75,3 +73,8 @@ no_figure
 play clockless 1 bench-latency --size=4KiB --steps=256 --format=csv
 holds err "a clock of the GPU stands still"
 no_figure
+
+# Only what comes from DRAM has the pins as its limit.
+stream pins 1 --format=csv
+same "$(cells limit figure=bandwidth variant=provoked)" 100000000000
+same "$(cells limit figure=bandwidth variant=control)" ""

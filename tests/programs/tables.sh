@@ -6,12 +6,14 @@
 stream idle 0
 fits_terminal out
 holds out "cache-miss on Scripted 0 (cuda:0, sm_90, 2 SMs, 1000 MHz)"
-holds out "provoked 4.000 ms 0.2621 GB/s +-0.0% 0.3%"
+holds out "provoked 4.000 ms 0.2621 GB/s +-0.0%"
 holds out "control 1.000 ms 1.049 GB/s"
 holds out "provoked l2_misses 32,735..32,801 32,768 agrees"
 holds out "costs 4 times as much as"
 lacks out mulated
 same "$(cat err)" ""
+stream pins 1
+holds out "provoked 4.000 ms 0.2621 GB/s +-0.0% 0.3%"
 
 stream idle 0 --quiet
 same "$(cat out err)" ""
@@ -41,7 +43,8 @@ play idle 0 gpugauge run --warmups=0 --samples=1 --counters=off
 fits_terminal out
 same "$(sed -n '1s/ (.*//p' out)" "Summary on Scripted 0"
 cp out summary
-between "$(grep -c '' summary)" 10 45
+# The line on DRAM is there only since this GPU does not tell of its pins.
+between "$(grep -vc '^unknown: DRAM share' summary)" 10 45
 for name in $(suite); do
     grep -q "^$name .* ok\$" summary || holds summary " $name ok"
 done

@@ -50,7 +50,8 @@ bool plan_line(const struct geometry *geometry, const char *line, struct plan *p
                                                   NULL, &points, error);
     ck_assert_msg(accepted || error->status == EXIT_USAGE, "%s: %s", line, error->message);
     const bool made = accepted && points.count == 1 &&
-                      benchmark_plan(options->benchmarks[0], geometry, points.items, plan, error);
+                      benchmark_plan(options->benchmarks[0], geometry, points.items,
+                                     fresh_state(options->benchmarks[0]), plan, error);
     if (accepted)
         error->status = EXIT_OK;
     free(points.items);

@@ -54,12 +54,22 @@ void assert_refused(const struct geometry *geometry, const char *line, const cha
     assert_holds(error.message, part);
 }
 
+struct state *fresh_state(const struct benchmark *owner)
+{
+    static struct state *state;
+    free(state);
+    state = calloc(owner->state_bytes + 1, 1);
+    ck_assert_ptr_nonnull(state);
+    return state;
+}
+
 const struct plan *plan_of(const struct geometry *geometry, const char *line)
 {
     const struct points points = points_of(geometry, line);
     struct error error;
     benchmark = options.benchmarks[0];
-    ck_assert(benchmark_plan(benchmark, geometry, points.items, &plan, &error));
+    ck_assert(
+        benchmark_plan(benchmark, geometry, points.items, fresh_state(benchmark), &plan, &error));
     free(points.items);
     return &plan;
 }

@@ -18,6 +18,9 @@ const struct run_options *parse_line(const char *line, struct error *error);
 /* The caller frees the items. */
 struct points points_of(const struct geometry *geometry, const char *line);
 
+/* It lasts until the next call, which plan_of also makes. */
+struct state *fresh_state(const struct benchmark *owner);
+
 /* The first point's plan. It lasts until the next call, and the functions below refer to it. */
 const struct plan *plan_of(const struct geometry *geometry, const char *line);
 uint64_t planned(const char *option);

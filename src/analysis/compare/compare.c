@@ -278,7 +278,7 @@ static void compare_findings(struct work *work, struct span before, struct span 
 
 static void point_key(const void *results, size_t position, char key[FIGURE_KEY_SIZE])
 {
-    describe_parameters(&((const struct result *)results)[position], key);
+    describe_point(&((const struct result *)results)[position], key);
 }
 
 static void compare_sweeps(struct work *work, struct span before, struct span after)

@@ -24,7 +24,7 @@ static bool add_point(struct points *points, struct dictionary *keys, struct poi
                       struct error *error)
 {
     char key[KEY_SIZE];
-    describe_parameters(point.result, key);
+    describe_point(point.result, key);
     append_place(point, key);
     size_t number = 0;
     if (!dictionary_number(keys, key, &number, error))

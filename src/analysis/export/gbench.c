@@ -15,7 +15,7 @@ static void name_run(const struct source *source, const struct result *result,
                      const struct variant_result *variant, char name[RUN_NAME_SIZE])
 {
     char parameters[PARAMETERS_TEXT_SIZE];
-    describe_parameters(result, parameters);
+    describe_point(result, parameters);
     for (char *c = parameters; *c != '\0'; c++)
         if (*c == ' ' || *c == '=')
             *c = *c == ' ' ? '/' : ':';

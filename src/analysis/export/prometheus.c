@@ -113,7 +113,7 @@ static void print_series(struct sheet *sheet, const struct point *point, struct 
     sheet->has_heading = true;
     const struct device *device = &point->result->device;
     char parameters[PARAMETERS_TEXT_SIZE];
-    describe_parameters(point->result, parameters);
+    describe_point(point->result, parameters);
     fprintf(stream, "gpugauge_%s", name);
     print_label(stream, '{', "host", point->report->host);
     print_label(stream, ',', "device", device_identity(device).text);

@@ -12,37 +12,24 @@
 #define CLOCK_TOLERANCE 0.99
 #define MUCH_HOTTER 15.0
 
-static double *sensor_of(struct condition *condition, size_t offset)
+static double sensor_of(const struct fleet_gpu *gpu, size_t offset)
 {
-    return (double *)(void *)((char *)condition + offset);
+    double reading = 0;
+    memcpy(&reading, (const char *)&gpu->condition + offset, sizeof reading);
+    return reading;
 }
 
-static void find_medians(struct fleet *fleet, size_t model, double *scratch)
+/* The median of the GPUs of its model that are not slow. */
+static double usual_reading(const struct fleet *fleet, const struct fleet_gpu *gpu, size_t offset,
+                            double *scratch)
 {
-    static const size_t sensors[] = {offsetof(struct condition, clock_hz),
-                                     offsetof(struct condition, state.memory_clock_hz),
-                                     offsetof(struct condition, state.power_limit),
-                                     offsetof(struct condition, state.temperature)};
-    for (size_t s = 0; s < COUNT_OF(sensors); s++) {
-        size_t count = 0;
-        for (size_t i = 0; i < fleet->gpu_count; i++) {
-            scratch[count] = *sensor_of(&fleet->gpus[i].condition, sensors[s]);
-            count +=
-                fleet->gpus[i].model == model && fleet->gpus[i].slow == 0 && !isnan(scratch[count]);
-        }
-        *sensor_of(&fleet->models[model].usual, sensors[s]) = median_of(scratch, count).value;
+    size_t count = 0;
+    for (const struct fleet_gpu *other = fleet->gpus; other < fleet->gpus + fleet->gpu_count;
+         other++) {
+        scratch[count] = sensor_of(other, offset);
+        count += other->model == gpu->model && !other->is_slow && !isnan(scratch[count]);
     }
-}
-
-bool fleet_find_usual_states(struct fleet *fleet, struct error *error)
-{
-    double *scratch = calloc(fleet->gpu_count + 1, sizeof *scratch);
-    if (!scratch)
-        return FAIL_NO_MEMORY(error);
-    for (size_t model = 0; model < fleet->model_count; model++)
-        find_medians(fleet, model, scratch);
-    free(scratch);
-    return true;
+    return median_of(scratch, count).value;
 }
 
 __attribute__((format(printf, 2, 3))) static void add_cause(char text[MESSAGE_SIZE],
@@ -56,13 +43,6 @@ __attribute__((format(printf, 2, 3))) static void add_cause(char text[MESSAGE_SI
     text_append(text, MESSAGE_SIZE, "%s%s", text[0] != '\0' ? "; " : "", cause);
 }
 
-static void add_if_lower(char text[MESSAGE_SIZE], const char *what, double own, double usual,
-                         const char *unit)
-{
-    if (own < usual * CLOCK_TOLERANCE)
-        add_cause(text, "%s %.0f %s against the usual %.0f", what, own, unit, usual);
-}
-
 /* A setting that most of the healthy GPUs share explains nothing. */
 static void add_rare_settings(const struct fleet *fleet, const struct fleet_gpu *gpu,
                               char text[MESSAGE_SIZE])
@@ -74,7 +54,7 @@ static void add_rare_settings(const struct fleet *fleet, const struct fleet_gpu 
     size_t same_driver = 0;
     for (const struct fleet_gpu *other = fleet->gpus; other < fleet->gpus + fleet->gpu_count;
          other++) {
-        if (other->model != gpu->model || other->slow > 0)
+        if (other->model != gpu->model || other->is_slow)
             continue;
         healthy++;
         for (size_t bit = 0; bit < THROTTLE_KINDS; bit++)
@@ -95,23 +75,42 @@ static void add_rare_settings(const struct fleet *fleet, const struct fleet_gpu 
                   same_driver, healthy);
 }
 
-void fleet_likely_cause(const struct fleet *fleet, const struct fleet_gpu *gpu,
-                        char text[MESSAGE_SIZE])
+bool fleet_likely_cause(const struct fleet *fleet, const struct fleet_gpu *gpu,
+                        char text[MESSAGE_SIZE], struct error *error)
 {
+    static const struct {
+        const char *name, *unit;
+        size_t offset;
+        double scale;
+    } sensors[] = {
+        {"memory clock", "MHz", offsetof(struct condition, state.memory_clock_hz), 1e6},
+        {"clock", "MHz", offsetof(struct condition, clock_hz), 1e6},
+        {"power limit", "W", offsetof(struct condition, state.power_limit), 1},
+    };
     const struct condition *own = &gpu->condition;
-    const struct condition *usual = &fleet->models[gpu->model].usual;
+    double *scratch = calloc(fleet->gpu_count + 1, sizeof *scratch);
+    if (!scratch)
+        return FAIL_NO_MEMORY(error);
     text[0] = '\0';
     add_rare_settings(fleet, gpu, text);
-    add_if_lower(text, "memory clock", own->state.memory_clock_hz / 1e6,
-                 usual->state.memory_clock_hz / 1e6, "MHz");
-    add_if_lower(text, "clock", own->clock_hz / 1e6, usual->clock_hz / 1e6, "MHz");
-    add_if_lower(text, "power limit", own->state.power_limit, usual->state.power_limit, "W");
-    if (own->state.temperature > usual->state.temperature + MUCH_HOTTER)
+    for (size_t i = 0; i < COUNT_OF(sensors); i++) {
+        const double reading = sensor_of(gpu, sensors[i].offset) / sensors[i].scale;
+        const double usual =
+            usual_reading(fleet, gpu, sensors[i].offset, scratch) / sensors[i].scale;
+        if (reading < usual * CLOCK_TOLERANCE)
+            add_cause(text, "%s %.0f %s against the usual %.0f", sensors[i].name, reading,
+                      sensors[i].unit, usual);
+    }
+    const double kelvin =
+        usual_reading(fleet, gpu, offsetof(struct condition, state.temperature), scratch);
+    free(scratch);
+    if (own->state.temperature > kelvin + MUCH_HOTTER)
         add_cause(text, "temperature %.0f C against the usual %.0f",
-                  own->state.temperature - ZERO_CELSIUS, usual->state.temperature - ZERO_CELSIUS);
+                  own->state.temperature - ZERO_CELSIUS, kelvin - ZERO_CELSIUS);
     if (text[0] == '\0' && own->interruptions > 0)
         add_cause(text, "another process interrupted some samples; run again on the idle GPU");
     if (text[0] == '\0')
         add_cause(text, "nothing in the recorded state; run again, and if it stays, suspect the "
                         "GPU itself");
+    return true;
 }

@@ -1,4 +1,6 @@
-/* Many result files, reduced to one number for each GPU and figure. */
+/* Many result files, reduced to one number for each GPU and figure. gpugauge-fleet(1) has the
+ * rules. read.c and gather.c fill a fleet; absence.c and speeds.c judge it; print.c and cause.c
+ * show it. */
 #ifndef GPUGAUGE_ANALYSIS_FLEET_FLEET_H
 #define GPUGAUGE_ANALYSIS_FLEET_FLEET_H
 
@@ -6,25 +8,22 @@
 
 #include "analysis/figure.h"
 #include "base/dictionary.h"
-#include "result/floors.h"
+#include "result/standard.h"
 
 enum { FEWEST_GPUS = 3 }; /* that must have a figure before it is compared */
 
 /* Three healthy H200s differ by up to about 4%. */
 #define DEFAULT_OUTLIER_THRESHOLD 0.05
 
-struct age {
-    double seconds; /* when the run started; -INFINITY if its file does not say */
-    size_t file;    /* the place in the list of files, which decides between equal times */
+struct fleet_file {
+    char *path;
+    double seconds; /* when its run started; -INFINITY if it does not say */
 };
-
-int age_order(const struct age *first, const struct age *second);
 
 struct fleet_model {
     char name[320];
     bool emulated;
     size_t gpu_count;
-    struct condition usual; /* the medians of the sensors of its GPUs that are not slow */
 };
 
 struct fleet_gpu {
@@ -34,39 +33,34 @@ struct fleet_gpu {
     size_t file;
     char *host, *driver, *pci;
     struct condition condition;
-    bool ran_with_all; /* the command asked for every GPU of its host */
+    bool asked_for_all; /* the run asked for every GPU of the host, and none was masked */
+    bool counted_all;   /* it also recorded how many it found */
+    bool has_trouble;   /* a problem names that file, and so explains what the GPU lacks */
+    bool has_skip;
+    char unknown[96]; /* the subjects of findings that could not be read or judged */
 
     bool is_outdated; /* all its files are far older than the rest */
-    bool has_trouble; /* a problem names its newest file, and so explains what it lacks */
-    bool has_floor;
-    const char *no_floor; /* why not; NULL also if its DRAM bandwidth was not measured */
-    char unknown[96];     /* the subjects of findings that could not be read or judged */
     /* Counts of figures. */
     size_t compared, uncompared;
-    size_t lacking;   /* that other GPUs of its model have */
-    size_t slow;      /* against the other GPUs, or the floor */
-    size_t ahead;     /* far better than on nearly all other GPUs */
-    size_t maybe_far; /* slow, but perhaps only because the host's memory is far from the GPU */
-    double worst;     /* cost ratio among the slow ones */
-};
-
-/* Figures of one kind differ only in parameters that are numbers. */
-struct figure_kind {
-    size_t number;
-    uint64_t size; /* the largest size among the parameters */
+    size_t required;   /* of the compared ones, those that every host can measure */
+    size_t current;    /* of the required ones, those in the newest run of their benchmark */
+    size_t lacking;    /* that other GPUs of its model have */
+    size_t ahead;      /* far better than on nearly all other GPUs */
+    const char *doubt; /* why a slow figure need not be the GPU's fault */
+    bool is_slow;      /* against the other GPUs, or by a finding */
+    double worst;      /* cost ratio among the slow figures */
 };
 
 struct fleet_figure {
-    size_t model, benchmark;
-    struct figure_kind kind;
+    size_t model;
+    char benchmark[NAME_SIZE];
     struct label label;
     struct quantity quantity;
-    bool is_one_of_many;   /* a point of a long sweep, which the table leaves out */
-    bool is_far;           /* measured with a far NUMA node, which not every host has */
+    bool is_one_of_many; /* a point of a long sweep, which the table leaves out */
+    bool is_optional;
     size_t file, position; /* where it is first seen */
     size_t gpu_count;
-    double usual;         /* the median of the healthy GPUs */
-    double spread, limit; /* shares; NAN where the GPUs are too few */
+    struct standard standard; /* of its costs, if it has FEWEST_GPUS */
 };
 
 /* One figure on one GPU. */
@@ -74,96 +68,73 @@ struct fleet_value {
     uint32_t figure, gpu, file;
     float allowance;
     double value;
-    uint32_t floor; /* if the value is below its floor: 1 + its position in the fleet's floors */
-    bool is_near;   /* measured with host memory that is known to be near the GPU */
-    bool is_outlier;
+    const char *doubt; /* of its result, or NULL */
+    bool is_slow;
 };
 
-/* A benchmark that a GPU cannot run. */
-struct fleet_skip {
-    size_t gpu, benchmark;
+enum trouble {
+    TROUBLE_SLOW,
+    TROUBLE_FAILED,
+    TROUBLE_INCONCLUSIVE,
+    TROUBLE_UNREADABLE,
+    TROUBLE_KINDS
 };
 
-enum trouble { TROUBLE_FAILED, TROUBLE_INCONCLUSIVE, TROUBLE_UNREADABLE, TROUBLE_KINDS };
-
-/* Which later run makes a problem a thing of the past. */
-enum remedy {
-    REMEDY_NONE,
-    REMEDY_GPU_RUN,  /* one on the same GPU that has all the problem's figures */
-    REMEDY_HOST_RUN, /* one on every GPU of the same host */
-};
+#define NONE SIZE_MAX
 
 struct fleet_problem {
     enum trouble kind;
+    size_t file, gpu; /* either may be NONE */
     char *text;
-    size_t fault_length; /* of the text before the name of its file; 0 if it is no run's problem */
-    enum remedy remedy;
-    size_t file;
-    size_t gpu;
-    struct open_figure {
-        char *key;
-        struct figure_kind kind;
-    } * open_figures;
-    size_t open_count;
-    char *host;
+    /* Later runs settle it. With a GPU, they must measure these topics, each of which ends with
+     * KEY_GAP. Without one, this is the host, all of whose GPUs must run. NULL if none can. */
+    char *remedy;
 };
 
 /* Start from all zeroes. */
 struct fleet {
-    char **paths;
-    struct age *ages;
-    size_t path_count, files_read;
-    struct dictionary model_keys, gpu_keys, benchmark_keys, figure_keys, kind_keys;
+    struct fleet_file *files;
     struct fleet_model *models;
     struct fleet_gpu *gpus;
     struct fleet_figure *figures;
     struct fleet_value *values;
-    struct memory_floor *floors;
-    struct fleet_skip *skips;
     struct fleet_problem *problems;
-    size_t model_count, gpu_count, figure_count, value_count, floor_count, skip_count,
-        problem_count;
+    /* A topic is a benchmark or one of its findings. This is the newest file in which a GPU has all
+     * of the benchmark measured, or has the finding with a pass. */
+    size_t *topic_files;
+    size_t file_count, files_read, model_count, gpu_count, figure_count, value_count, problem_count,
+        topic_count;
+    struct dictionary model_keys, gpu_keys, figure_keys, topic_keys;
+    char **doubts; /* each text once */
+    size_t doubt_count;
 };
 
 /* Finds *.json in folders and reads every file, on all CPUs. What cannot be read becomes a
  * problem; only a lack of memory fails. */
 bool fleet_read(struct fleet *fleet, const char *const *paths, size_t count, struct error *error);
-bool fleet_judge(struct fleet *fleet, double threshold, struct error *error);
-/* `brief` leaves out what passes. Only the slow values are left afterwards. */
-bool fleet_print(FILE *stream, struct fleet *fleet, bool brief, struct error *error);
-enum exit_status fleet_status(const struct fleet *fleet);
-void fleet_free(struct fleet *fleet);
-
-/* The parts of fleet_read. */
-void fleet_figure_key(size_t model, const struct figure *figure, char key[FIGURE_KEY_SIZE]);
-bool fleet_figure_kind(struct fleet *fleet, size_t model, const struct figure *figure,
-                       struct figure_kind *kind, struct error *error);
 bool fleet_add_run(struct fleet *fleet, const struct gpu_run *run, size_t file,
                    struct error *error);
-/* `gpu` is the GPU's number in the fleet, unless the run found none. */
-bool fleet_add_troubles(struct fleet *fleet, const struct gpu_run *run, size_t gpu, size_t file,
-                        struct error *error);
-bool fleet_add_problem(struct fleet *fleet, enum trouble kind, struct error *error,
+/* Drops what is settled or too old, and names the GPUs that are absent. */
+bool fleet_judge_absence(struct fleet *fleet, struct error *error);
+/* Leaves each GPU's newest value of each figure, and names those that are slow or lacking. */
+bool fleet_judge_speeds(struct fleet *fleet, double threshold, struct error *error);
+/* `brief` leaves out what passes. */
+bool fleet_print(FILE *stream, struct fleet *fleet, bool brief, struct error *error);
+/* From how the GPU's state differs from that of the others of its model. */
+bool fleet_likely_cause(const struct fleet *fleet, const struct fleet_gpu *gpu,
+                        char text[MESSAGE_SIZE], struct error *error);
+
+/* The order of the files in their list decides between equal times. */
+bool fleet_is_later(const struct fleet *fleet, size_t file, size_t other);
+/* `topic` ends at the first KEY_GAP, if it has one. NONE if the GPU has never measured it. */
+size_t fleet_topic_file(const struct fleet *fleet, size_t gpu, const char *topic);
+bool fleet_note_topic(struct fleet *fleet, size_t gpu, const char *topic, size_t file,
+                      struct error *error);
+/* Takes the kind, the file and the GPU from `problem`, and copies its remedy. */
+bool fleet_add_problem(struct fleet *fleet, struct fleet_problem problem, struct error *error,
                        const char *format, ...) __attribute__((format(printf, 4, 5)));
-void fleet_problem_free(struct fleet_problem *problem);
-
-/* The parts of fleet_judge, in its order. After the first, the values are sorted by figure and
- * GPU, and each GPU has at most one value for a figure. */
-void fleet_keep_newest(struct fleet *fleet);
-void fleet_settle_gpu_problems(struct fleet *fleet);
-bool fleet_drop_outdated(struct fleet *fleet, struct error *error);
-bool fleet_check_hosts(struct fleet *fleet, struct error *error);
-bool fleet_find_outliers(struct fleet *fleet, double threshold, struct error *error);
-bool fleet_count_lacking(struct fleet *fleet, struct error *error);
-bool fleet_find_usual_states(struct fleet *fleet, struct error *error);
-
-/* Drops the problems for which `is_settled` holds. */
-void fleet_drop_problems(struct fleet *fleet,
-                         bool (*is_settled)(const struct fleet_problem *, const void *context),
-                         const void *context);
 bool fleet_gpu_is_compared(const struct fleet_gpu *gpu);
-/* From how the GPU's state differs from the usual one of its model. */
-void fleet_likely_cause(const struct fleet *fleet, const struct fleet_gpu *gpu,
-                        char text[MESSAGE_SIZE]);
+enum exit_status fleet_status(const struct fleet *fleet);
+void fleet_free(struct fleet *fleet);
 
 #endif

@@ -23,43 +23,41 @@ static int by_model_name(const void *first, const void *second, void *context)
     return strcmp(models[*(const size_t *)first].name, models[*(const size_t *)second].name);
 }
 
-static int gpu_order(const struct fleet_gpu *a, const struct fleet_gpu *b)
+static int by_worst_gpu(const void *first, const void *second, void *context)
 {
+    const struct fleet_gpu *a = &((const struct fleet *)context)->gpus[*(const size_t *)first];
+    const struct fleet_gpu *b = &((const struct fleet *)context)->gpus[*(const size_t *)second];
     if (a->worst != b->worst)
         return ORDER(b->worst, a->worst);
     const int order = strcmp(a->host, b->host);
     return order != 0 ? order : strcmp(a->identity.text, b->identity.text);
 }
 
-static int by_worst_gpu(const void *first, const void *second, void *context)
+static double usual_value(const struct fleet_figure *figure)
 {
-    const struct fleet_gpu *gpus = ((const struct fleet *)context)->gpus;
-    return gpu_order(&gpus[*(const size_t *)first], &gpus[*(const size_t *)second]);
+    return cost_ratio(figure->quantity, figure->standard.usual, 1);
 }
 
 static double cost_of(const struct fleet *fleet, const struct fleet_value *value)
 {
     const struct fleet_figure *figure = &fleet->figures[value->figure];
-    /* What is below the floor comes first. */
-    return value->floor > 0 ? INFINITY : cost_ratio(figure->quantity, value->value, figure->usual);
+    return cost_ratio(figure->quantity, value->value, usual_value(figure));
 }
 
-static int by_gpu_and_cost(const void *first, const void *second, void *context)
+static int by_cost(const void *first, const void *second, void *context)
 {
     const struct fleet_value *a = first;
     const struct fleet_value *b = second;
-    if (a->gpu != b->gpu) {
-        const int order = by_worst_gpu(&(size_t){a->gpu}, &(size_t){b->gpu}, context);
-        return order != 0 ? order : ORDER(a->gpu, b->gpu);
-    }
     const int order = ORDER(cost_of(context, b), cost_of(context, a));
     return order != 0 ? order : by_first_sight(&(size_t){a->figure}, &(size_t){b->figure}, context);
 }
 
-static int by_text(const void *first, const void *second)
+static int by_text_and_file(const void *first, const void *second)
 {
-    return strcmp(((const struct fleet_problem *)first)->text,
-                  ((const struct fleet_problem *)second)->text);
+    const struct fleet_problem *a = first;
+    const struct fleet_problem *b = second;
+    const int order = strcmp(a->text, b->text);
+    return order != 0 ? order : ORDER(a->file, b->file);
 }
 
 static size_t *in_order(struct fleet *fleet, size_t count,
@@ -84,24 +82,6 @@ static struct phrase share(double value)
 static const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";
-}
-
-static void print_missing_floors(FILE *stream, const struct fleet *fleet, size_t model,
-                                 const size_t *gpus)
-{
-    const struct fleet_gpu *first = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < fleet->gpu_count; i++) {
-        const struct fleet_gpu *gpu = &fleet->gpus[gpus[i]];
-        if (gpu->model == model && gpu->no_floor && count++ == 0)
-            first = gpu;
-    }
-    if (first)
-        text_print_wrapped(stream, 2,
-                           "The DRAM bandwidth of %zu GPU%s is not judged against a floor. On %s "
-                           "%s, %s.",
-                           count, plural(count), first->host, first->identity.text,
-                           first->no_floor);
 }
 
 static bool share_unknowns(const struct fleet_gpu *first, const struct fleet_gpu *second)
@@ -129,7 +109,8 @@ static void print_unknowns(FILE *stream, const struct fleet *fleet, size_t model
         if (more > 0)
             TEXT_SET(others.text, " and %zu more GPU%s", more, plural(more));
         text_print_wrapped(stream, 2, "On %s %s%s, not all is known of: %s (%s).", gpu->host,
-                           gpu->identity.text, others.text, gpu->unknown, fleet->paths[gpu->file]);
+                           gpu->identity.text, others.text, gpu->unknown,
+                           fleet->files[gpu->file].path);
     }
 }
 
@@ -151,72 +132,64 @@ static void print_model(FILE *stream, const struct fleet *fleet, size_t number,
     grid_number(&grid, "allowed");
     for (size_t i = 0; i < fleet->figure_count; i++) {
         const struct fleet_figure *figure = &fleet->figures[figures[i]];
-        if (figure->model != number || figure->is_one_of_many || isnan(figure->limit))
+        if (figure->model != number || figure->is_one_of_many || figure->gpu_count < FEWEST_GPUS)
             continue;
         grid_row(&grid);
         grid_text(&grid, figure->label.text);
         grid_number(&grid, format_number((double)figure->gpu_count).text);
-        grid_number(&grid, describe_amount(figure->usual, figure->quantity.unit).text);
-        grid_number(&grid, share(figure->spread).text);
-        grid_number(&grid, share(figure->limit).text);
+        grid_number(&grid, describe_amount(usual_value(figure), figure->quantity.unit).text);
+        grid_number(&grid, share(figure->standard.spread).text);
+        grid_number(&grid, share(figure->standard.allowed).text);
     }
     grid_print(&grid, stream);
-    print_missing_floors(stream, fleet, number, gpus);
     print_unknowns(stream, fleet, number, gpus);
     fputc('\n', stream);
 }
 
-static void print_slow_value(FILE *stream, const struct fleet *fleet,
-                             const struct fleet_value *value)
+/* Only the slow values are left in the fleet, the worst first. */
+static bool print_slow_gpu(FILE *stream, const struct fleet *fleet, size_t number,
+                           struct error *error)
 {
-    const struct fleet_figure *figure = &fleet->figures[value->figure];
-    char text[MESSAGE_SIZE];
-    TEXT_SET(text, "%s", describe_amount(value->value, figure->quantity.unit).text);
-    if (value->is_outlier)
-        TEXT_APPEND(text, " against %s (%s)",
-                    describe_amount(figure->usual, figure->quantity.unit).text,
-                    describe_change(ratio_between(value->value, figure->usual)).text);
-    if (value->floor > 0) {
-        const struct memory_floor *floor = &fleet->floors[value->floor - 1];
-        TEXT_APPEND(text, ", which is %.1f%% of the pin bandwidth; the floor for %s is %.0f%%",
-                    100 * floor->share * value->value / floor->bandwidth, floor->basis,
-                    100 * floor->share);
-    }
-    text_print_wrapped(stream, 4, "  %s: %s", figure->label.text, text);
-}
-
-/* The values are the GPU's slow ones, the worst first. */
-static void print_slow_gpu(FILE *stream, const struct fleet *fleet, const struct fleet_gpu *gpu,
-                           const struct fleet_value *values)
-{
+    const struct fleet_gpu *gpu = &fleet->gpus[number];
     text_print_wrapped(stream, 2, "SLOW: %s %s", gpu->host, gpu->identity.text);
-    text_print_wrapped(stream, 4, "  %s, in %s", fleet->models[gpu->model].name,
-                       fleet->paths[values->file]);
-    for (size_t i = 0; i < gpu->slow && i < FIGURES_PER_OUTLIER; i++)
-        print_slow_value(stream, fleet, &values[i]);
-    if (gpu->slow > FIGURES_PER_OUTLIER)
-        fprintf(stream, "  and %zu more of its %zu figures\n", gpu->slow - FIGURES_PER_OUTLIER,
+    text_print_wrapped(stream, 4, "  %s", fleet->models[gpu->model].name);
+    for (const struct fleet_problem *problem = fleet->problems;
+         problem < fleet->problems + fleet->problem_count; problem++)
+        if (problem->kind == TROUBLE_SLOW && problem->gpu == number)
+            text_print_wrapped(stream, 4, "  %s (%s)", problem->text,
+                               fleet->files[problem->file].path);
+    size_t slow = 0;
+    for (size_t i = 0; i < fleet->value_count; i++) {
+        const struct fleet_value *value = &fleet->values[i];
+        const struct fleet_figure *figure = &fleet->figures[value->figure];
+        if (value->gpu == number && slow++ < FIGURES_PER_OUTLIER)
+            text_print_wrapped(
+                stream, 4, "  %s: %s against %s (%s)%s%s", figure->label.text,
+                describe_amount(value->value, figure->quantity.unit).text,
+                describe_amount(usual_value(figure), figure->quantity.unit).text,
+                describe_change(ratio_between(value->value, usual_value(figure))).text,
+                slow == 1 ? ", in " : "", slow == 1 ? fleet->files[value->file].path : "");
+    }
+    if (slow > FIGURES_PER_OUTLIER)
+        fprintf(stream, "  and %zu more of its %zu figures\n", slow - FIGURES_PER_OUTLIER,
                 gpu->compared + gpu->uncompared);
     char cause[MESSAGE_SIZE];
-    fleet_likely_cause(fleet, gpu, cause);
+    if (!fleet_likely_cause(fleet, gpu, cause, error))
+        return false;
     text_print_wrapped(stream, 4, "  Likely cause: %s.", cause);
     fputc('\n', stream);
+    return true;
 }
 
-/* Returns how many GPUs are slow. */
-static size_t print_slow_gpus(FILE *stream, struct fleet *fleet)
+static void keep_slow_values(struct fleet *fleet)
 {
     size_t kept = 0;
     for (size_t i = 0; i < fleet->value_count; i++)
-        if (fleet->values[i].is_outlier || fleet->values[i].floor > 0)
+        if (fleet->values[i].is_slow)
             fleet->values[kept++] = fleet->values[i];
     fleet->value_count = kept;
     if (kept > 0)
-        qsort_r(fleet->values, kept, sizeof *fleet->values, by_gpu_and_cost, fleet);
-    size_t slow = 0;
-    for (size_t i = 0; i < kept; i += fleet->gpus[fleet->values[i].gpu].slow, slow++)
-        print_slow_gpu(stream, fleet, &fleet->gpus[fleet->values[i].gpu], &fleet->values[i]);
-    return slow;
+        qsort_r(fleet->values, kept, sizeof *fleet->values, by_cost, fleet);
 }
 
 static void print_uncompared(FILE *stream, const struct fleet_gpu *gpu)
@@ -237,11 +210,9 @@ static void print_uncompared(FILE *stream, const struct fleet_gpu *gpu)
                            "of its model ran them with the same parameters",
                            gpu->host, gpu->identity.text, gpu->uncompared,
                            gpu->uncompared + gpu->compared, FEWEST_GPUS);
-    if (gpu->maybe_far > 0)
-        text_print_wrapped(stream, 2,
-                           "not compared: %s %s: is slower in %zu figure%s, but its host memory "
-                           "may be on a far NUMA node",
-                           gpu->host, gpu->identity.text, gpu->maybe_far, plural(gpu->maybe_far));
+    if (gpu->doubt)
+        text_print_wrapped(stream, 2, "not compared: %s %s: is slower in some figures, but %s",
+                           gpu->host, gpu->identity.text, gpu->doubt);
     if (gpu->ahead > 0)
         text_print_wrapped(stream, 2,
                            "not compared: %s %s: is far faster than the other GPUs of its model in "
@@ -249,42 +220,47 @@ static void print_uncompared(FILE *stream, const struct fleet_gpu *gpu)
                            gpu->host, gpu->identity.text, gpu->ahead, plural(gpu->ahead));
 }
 
-static bool is_same_fault(const struct fleet_problem *a, const struct fleet_problem *b)
-{
-    return a->fault_length > 0 && a->fault_length == b->fault_length &&
-           strncmp(a->text, b->text, a->fault_length) == 0;
-}
-
 /* The problems are sorted. Those that differ only in their file share a line. Returns how many
  * lines there are. */
 static size_t print_problems(FILE *stream, const struct fleet *fleet, enum trouble kind)
 {
-    static const char *const words[] = {"FAILED", "inconclusive", "unreadable"};
+    static const char *const words[] = {[TROUBLE_FAILED] = "FAILED",
+                                        [TROUBLE_INCONCLUSIVE] = "inconclusive",
+                                        [TROUBLE_UNREADABLE] = "unreadable"};
     const struct fleet_problem *problems = fleet->problems;
     size_t lines = 0;
     for (size_t first = 0, end = 0; first < fleet->problem_count; first = end) {
         end = first + 1;
         if (problems[first].kind != kind)
             continue;
-        while (end < fleet->problem_count && is_same_fault(&problems[first], &problems[end]))
+        while (end < fleet->problem_count && problems[end].file != NONE &&
+               strcmp(problems[first].text, problems[end].text) == 0)
             end++;
         const size_t more = end - first - 1;
-        struct phrase others = {""};
+        char files[2 * MESSAGE_SIZE] = "";
+        if (problems[first].file != NONE)
+            TEXT_SET(files, " (%s)", fleet->files[problems[first].file].path);
         if (more > 0)
-            TEXT_SET(others.text, "; also in %zu more file%s", more, plural(more));
-        text_print_wrapped(stream, 2, "%s: %s%s", words[kind], problems[first].text, others.text);
+            TEXT_APPEND(files, "; also in %zu more file%s", more, plural(more));
+        text_print_wrapped(stream, 2, "%s: %s%s", words[kind], problems[first].text, files);
         lines++;
     }
     return lines;
 }
 
-static void print_verdicts(FILE *stream, struct fleet *fleet, const size_t *gpus)
+static bool print_verdicts(FILE *stream, struct fleet *fleet, const size_t *gpus,
+                           struct error *error)
 {
     size_t uncompared = 0;
     size_t troubles[TROUBLE_KINDS] = {0};
-    const size_t slow = print_slow_gpus(stream, fleet);
-    SORT(fleet->problems, fleet->problem_count, by_text);
-    for (enum trouble kind = 0; kind < TROUBLE_KINDS; kind++)
+    keep_slow_values(fleet);
+    SORT(fleet->problems, fleet->problem_count, by_text_and_file);
+    for (size_t i = 0; i < fleet->gpu_count; i++) {
+        troubles[TROUBLE_SLOW] += fleet->gpus[gpus[i]].is_slow;
+        if (fleet->gpus[gpus[i]].is_slow && !print_slow_gpu(stream, fleet, gpus[i], error))
+            return false;
+    }
+    for (enum trouble kind = TROUBLE_FAILED; kind < TROUBLE_KINDS; kind++)
         troubles[kind] = print_problems(stream, fleet, kind);
     for (size_t i = 0; i < fleet->gpu_count; i++) {
         uncompared += !fleet_gpu_is_compared(&fleet->gpus[gpus[i]]);
@@ -294,8 +270,9 @@ static void print_verdicts(FILE *stream, struct fleet *fleet, const size_t *gpus
                        "%zu GPU%s in %zu file%s: %zu slow, %zu failed, %zu inconclusive, %zu not "
                        "compared in full; %zu unreadable.",
                        fleet->gpu_count, plural(fleet->gpu_count), fleet->files_read,
-                       plural(fleet->files_read), slow, troubles[TROUBLE_FAILED],
+                       plural(fleet->files_read), troubles[TROUBLE_SLOW], troubles[TROUBLE_FAILED],
                        troubles[TROUBLE_INCONCLUSIVE], uncompared, troubles[TROUBLE_UNREADABLE]);
+    return true;
 }
 
 bool fleet_print(FILE *stream, struct fleet *fleet, bool brief, struct error *error)
@@ -305,13 +282,12 @@ bool fleet_print(FILE *stream, struct fleet *fleet, bool brief, struct error *er
     size_t *models = in_order(fleet, fleet->model_count, by_model_name);
     size_t *figures = in_order(fleet, fleet->figure_count, by_first_sight);
     size_t *gpus = in_order(fleet, fleet->gpu_count, by_worst_gpu);
-    const bool ready = models && figures && gpus;
+    const bool ready = (models && figures && gpus) || FAIL_NO_MEMORY(error);
     for (size_t i = 0; ready && !brief && i < fleet->model_count; i++)
         print_model(stream, fleet, models[i], figures, gpus);
-    if (ready)
-        print_verdicts(stream, fleet, gpus);
+    const bool printed = ready && print_verdicts(stream, fleet, gpus, error);
     free(models);
     free(figures);
     free(gpus);
-    return ready || FAIL_NO_MEMORY(error);
+    return printed;
 }

@@ -14,6 +14,8 @@
 
 enum { MAX_READERS = 16 };
 
+static const struct fleet_problem unreadable = {TROUBLE_UNREADABLE, NONE, NONE, NULL, NULL};
+
 static bool is_compressed(const char *path)
 {
     static const char *const patterns[] = {"*.json.gz",  "*.json.bz2", "*.json.xz", "*.json.zst",
@@ -27,12 +29,12 @@ static bool is_compressed(const char *path)
 static bool add_path(struct fleet *fleet, const char *path, struct error *error)
 {
     if (is_compressed(path))
-        return fleet_add_problem(fleet, TROUBLE_UNREADABLE, error,
-                                 "%s: is compressed; unpack it first", path);
-    char **added = APPEND(fleet->paths, fleet->path_count);
+        return fleet_add_problem(fleet, unreadable, error, "%s: is compressed; unpack it first",
+                                 path);
+    struct fleet_file *added = APPEND(fleet->files, fleet->file_count);
     if (added)
-        *added = strdup(path);
-    return (added && *added) || FAIL_NO_MEMORY(error);
+        added->path = strdup(path);
+    return (added && added->path) || FAIL_NO_MEMORY(error);
 }
 
 struct folders {
@@ -68,7 +70,7 @@ static bool take_entry(struct fleet *fleet, struct folders *folders, const char 
         return true;
     /* Opening a pipe could wait for ever. */
     if (exists && !S_ISREG(status.st_mode))
-        return fleet_add_problem(fleet, TROUBLE_UNREADABLE, error, "%s: is not a file", path);
+        return fleet_add_problem(fleet, unreadable, error, "%s: is not a file", path);
     return add_path(fleet, path, error);
 }
 
@@ -78,7 +80,7 @@ static bool list_folder(struct fleet *fleet, struct folders *folders, const char
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, NULL, alphasort);
     if (count < 0)
-        return fleet_add_problem(fleet, TROUBLE_UNREADABLE, error, "%s: cannot read it: %s", folder,
+        return fleet_add_problem(fleet, unreadable, error, "%s: cannot read it: %s", folder,
                                  strerror(errno));
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     bool done = true;
@@ -101,7 +103,7 @@ static bool find_files(struct fleet *fleet, const char *path, struct error *erro
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
         return add_path(fleet, path, error);
-    const size_t known = fleet->path_count + fleet->problem_count;
+    const size_t known = fleet->file_count + fleet->problem_count;
     struct folders folders = {.count = 0};
     bool done = add_folder(&folders, path, &status, error);
     for (size_t i = 0; i < folders.count; i++) {
@@ -110,9 +112,9 @@ static bool find_files(struct fleet *fleet, const char *path, struct error *erro
     }
     free(folders.paths);
     dictionary_free(&folders.seen);
-    return done && (fleet->path_count + fleet->problem_count > known ||
-                    fleet_add_problem(fleet, TROUBLE_UNREADABLE, error,
-                                      "%s: has no file named *.json", path));
+    return done &&
+           (fleet->file_count + fleet->problem_count > known ||
+            fleet_add_problem(fleet, unreadable, error, "%s: has no file named *.json", path));
 }
 
 /* The lock guards all of this and the fleet. Parsing, which takes the time, needs none. */
@@ -139,12 +141,12 @@ static void *read_files(void *argument)
     struct queue *queue = argument;
     struct fleet *fleet = queue->fleet;
     pthread_mutex_lock(&queue->lock);
-    while (!queue->failed && queue->next < fleet->path_count) {
+    while (!queue->failed && queue->next < fleet->file_count) {
         const size_t file = queue->next++;
         pthread_mutex_unlock(&queue->lock);
         struct source source = {.run_count = 0};
         struct error cause;
-        const bool loaded = source_load(fleet->paths[file], &source, &cause);
+        const bool loaded = source_load(fleet->files[file].path, &source, &cause);
         if (loaded)
             source_revise_statuses(&source);
         pthread_mutex_lock(&queue->lock);
@@ -153,9 +155,9 @@ static void *read_files(void *argument)
             queue->failed = true;
         }
         queue->failed =
-            queue->failed || !(loaded ? add_source(fleet, &source, file, queue->error)
-                                      : fleet_add_problem(fleet, TROUBLE_UNREADABLE, queue->error,
-                                                          "%s", cause.message));
+            queue->failed ||
+            !(loaded ? add_source(fleet, &source, file, queue->error)
+                     : fleet_add_problem(fleet, unreadable, queue->error, "%s", cause.message));
         source_free(&source);
     }
     pthread_mutex_unlock(&queue->lock);
@@ -167,15 +169,12 @@ bool fleet_read(struct fleet *fleet, const char *const *paths, size_t count, str
     for (size_t i = 0; i < count; i++)
         if (!find_files(fleet, paths[i], error))
             return false;
-    fleet->ages = calloc(fleet->path_count + 1, sizeof *fleet->ages);
-    if (!fleet->ages)
-        return FAIL_NO_MEMORY(error);
 
     struct queue queue = {.fleet = fleet, .lock = PTHREAD_MUTEX_INITIALIZER, .error = error};
     cpu_set_t cpus;
     const uint64_t usable =
         sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (uint64_t)CPU_COUNT(&cpus) : 1;
-    const uint64_t readers = smaller(smaller(usable, MAX_READERS), fleet->path_count);
+    const uint64_t readers = smaller(smaller(usable, MAX_READERS), fleet->file_count);
     pthread_t threads[MAX_READERS];
     size_t started = 0;
     while (started + 1 < readers &&

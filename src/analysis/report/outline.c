@@ -63,7 +63,7 @@ static bool add_sweep(struct topic *topic, const struct page_run *run, struct sp
             topic->name = span.results[i].benchmark;
             topic->about = span.results[i].about;
         }
-    return sweep_shape_find(span, run->run->report, &sweep->shape, error);
+    return sweep_shape_find(span, &sweep->shape, error);
 }
 
 static void tell_sweeps_apart(struct topic *topic)

@@ -1,5 +1,4 @@
-/* What a sweep changes and what it keeps. A file records every parameter of every point, but not
- * which of them were swept and which only follow from those. */
+/* How the parameters of a sweep are shown: along an axis, as curves, or once for all points. */
 #ifndef GPUGAUGE_ANALYSIS_REPORT_SHAPE_H
 #define GPUGAUGE_ANALYSIS_REPORT_SHAPE_H
 
@@ -15,8 +14,7 @@ struct sweep_shape {
     bool findings_per_point; /* each is about its own point, and not about the whole sweep */
 };
 
-bool sweep_shape_find(struct span sweep, const struct report *report, struct sweep_shape *shape,
-                      struct error *error);
+bool sweep_shape_find(struct span sweep, struct sweep_shape *shape, struct error *error);
 
 /* As describe_parameters, for the fixed ones. */
 void shape_describe_fixed(const struct sweep_shape *shape, char text[PARAMETERS_TEXT_SIZE]);

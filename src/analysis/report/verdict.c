@@ -1,57 +1,38 @@
 /* The verdict on one GPU, over all its files. */
 #include "analysis/report/page.h"
 
-#include <math.h>
+#include <string.h>
 
 #include "analysis/report/outcome.h"
 #include "base/arithmetic.h"
 #include "result/floors.h"
 
-/* The fastest stream through DRAM in one run. */
-struct dram_speed {
-    double bandwidth; /* 0 if there is none */
-    struct memory_floor floor;
-};
-
 struct evidence {
     struct outcome outcome;
     bool interrupted;
-    struct dram_speed dram;
+    const struct finding *dram; /* the gravest on the floor of its bandwidth, or NULL */
 };
 
-static struct dram_speed dram_speed_of(struct span results)
+static const struct finding *graver_dram(const struct finding *kept, const struct result *result)
 {
-    struct dram_speed speed = {0, {NAN, NAN, ""}};
-    for (size_t i = 0; i < results.count; i++) {
-        const struct result *result = &results.results[i];
-        const struct variant_result *stream =
-            is_measured(result) ? fastest_dram_stream(result) : NULL;
-        const double bandwidth = stream ? stream->metrics[METRIC_BANDWIDTH].estimate.value : 0;
-        if (bandwidth > speed.bandwidth)
-            speed = (struct dram_speed){bandwidth,
-                                        memory_floor(&result->device, &result->state, bandwidth)};
-    }
-    return speed;
-}
-
-static bool is_too_slow(struct dram_speed speed)
-{
-    return speed.bandwidth < speed.floor.bandwidth;
+    for (size_t i = 0; i < result->finding_count; i++)
+        if (strcmp(result->findings[i].name, DRAM_FINDING) == 0 &&
+            (!kept || result->findings[i].verdict > kept->verdict))
+            kept = &result->findings[i];
+    return kept;
 }
 
 static struct evidence gather(const struct outline *outline, size_t gpu)
 {
-    struct evidence evidence = {.dram = {0, {NAN, NAN, ""}}};
+    struct evidence evidence = {.dram = NULL};
     for (size_t r = 0; r < outline->run_count; r++) {
         const struct gpu_run *run = outline->runs[r].run;
         if (outline->runs[r].gpu != gpu)
             continue;
         outcome_add(&evidence.outcome, run->all);
         evidence.interrupted |= run->report->interrupted;
-        /* A good run does not make up for a slow one. */
-        const struct dram_speed speed = dram_speed_of(run->all);
-        if (evidence.dram.bandwidth == 0 || is_too_slow(speed))
-            evidence.dram = speed;
+        for (size_t i = 0; i < run->all.count; i++)
+            evidence.dram = graver_dram(evidence.dram, &run->all.results[i]);
     }
     return evidence;
 }
@@ -106,13 +87,11 @@ static void write_runs(const struct page *page, size_t gpu)
 void page_write_verdict(const struct page *page, size_t gpu)
 {
     const struct evidence evidence = gather(&page->outline, gpu);
-    const bool is_slow = is_too_slow(evidence.dram);
+    const bool is_slow = evidence.dram && evidence.dram->verdict == VERDICT_FAIL;
     const bool is_partial = evidence.interrupted || page->outline.gpus[gpu]->geometry.emulated;
     const char *class = outcome_judge(&evidence.outcome).class;
-    if (is_slow)
-        class = "bad";
-    else if (is_partial && evidence.outcome.passed == evidence.outcome.ran &&
-             evidence.outcome.disagreeing == 0)
+    if (is_partial && evidence.outcome.passed == evidence.outcome.ran &&
+        evidence.outcome.disagreeing == 0)
         class = "warn";
     html(page->stream, "<div class=\"verdict %s\"><p>", class);
     page_mark_gpu(page, gpu);
@@ -126,14 +105,8 @@ void page_write_verdict(const struct page *page, size_t gpu)
              format_number((double)evidence.outcome.ran).text);
     write_tags(page, gpu, &evidence);
     html(page->stream, "</p>\n");
-    if (!isnan(evidence.dram.floor.bandwidth))
-        html(page->stream, "<p>DRAM reaches %s. For %s, less than %s counts as a fault.</p>\n",
-             describe_figure(METRIC_BANDWIDTH, evidence.dram.bandwidth).text,
-             evidence.dram.floor.basis,
-             describe_figure(METRIC_BANDWIDTH, evidence.dram.floor.bandwidth).text);
-    else if (evidence.dram.bandwidth > 0)
-        html(page->stream, "<p>The speed of DRAM is not judged: %s.</p>\n",
-             evidence.dram.floor.basis);
+    if (evidence.dram)
+        html(page->stream, "<p>%s.</p>\n", describe_finding(evidence.dram).text);
     write_runs(page, gpu);
     html(page->stream, "</div>\n");
 }

@@ -1,0 +1,219 @@
+/* 0.1.0 and 0.2.0 recorded less, and left some verdicts to the reader. The names and numbers here
+ * are those of these releases, so they do not follow later changes. */
+#include "analysis/upgrade.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <strings.h>
+
+#include "base/array.h"
+#include "base/dictionary.h"
+#include "base/text.h"
+#include "plan/benchmark.h"
+#include "result/floors.h"
+#include "result/sustained.h"
+#include "result/verdict.h"
+
+static bool is_of(const struct result *result, const char *benchmark)
+{
+    return strcmp(result->benchmark, benchmark) == 0;
+}
+
+/* `value` is a text or a number. */
+static bool has(const struct result *result, const char *name, const char *value)
+{
+    const struct parameter *own = result_parameter(result, name);
+    return own &&
+           strcmp(own->text[0] != '\0' ? own->text : format_count(own->number).text, value) == 0;
+}
+
+/* These were recorded only if they were given. */
+static void add_defaults(struct result *result)
+{
+    const bool is_plain_chase = has(result, "space", "global") &&
+                                result_parameter(result, "size") &&
+                                !result_parameter(result, "traffic");
+    const struct {
+        bool applies;
+        struct parameter parameter;
+    } defaults[] = {
+        {is_of(result, "compute"), {.name = "work", .text = "types"}},
+        {is_of(result, "random-access"), {.name = "width", .number = 4}},
+        {is_of(result, "host-link"), {.name = "measure", .text = "bandwidth"}},
+        {is_of(result, "latency") && is_plain_chase, {.name = "l1", .text = "use"}},
+        {is_of(result, "bandwidth") && has(result, "level", "l2"), {.name = "sets", .number = 1}},
+    };
+    for (size_t i = 0; i < COUNT_OF(defaults); i++)
+        if (defaults[i].applies && result->parameter_count > 0 &&
+            result->parameter_count < MAX_PARAMETERS &&
+            !result_parameter(result, defaults[i].parameter.name))
+            result->parameters[result->parameter_count++] = defaults[i].parameter;
+}
+
+static void add_link_facts(struct result *result)
+{
+    for (size_t i = 0; i < result->parameter_count; i++)
+        result->parameters[i].is_fitted |=
+            strcmp(result->parameters[i].name, "numa") == 0 && has(result, "numa", "near");
+    result->is_optional |= has(result, "numa", "far");
+    if (is_of(result, "host-link") && !result_parameter(result, "numa"))
+        TEXT_SET(result->doubt, "its host memory may be on a far NUMA node");
+    /* A direct link had the leeway of a copy through the host. */
+    for (size_t i = 0; i < result->variant_count; i++)
+        if (result->device.geometry.peer_is_direct && result->variants[i].leeway <= 0.3)
+            result->variants[i].leeway = 0;
+}
+
+static void add_bases(struct result *result)
+{
+    for (size_t v = 0; v < result->variant_count; v++)
+        for (size_t i = 0; i < result->variants[v].counter_count; i++) {
+            struct counter_result *counter = &result->variants[v].counters[i];
+            enum counter id = COUNTER_COUNT;
+            if (!counter->lacks_basis || !counter_by_name(counter->name, &id))
+                continue;
+            counter->basis = counter_infos[id].basis;
+            counter->advisory |= basis_is_advisory(counter->basis, &result->device.geometry);
+        }
+}
+
+/* 0.1.0 had no findings. */
+static void add_levels(struct result *result)
+{
+    const struct parameter *size = result_parameter(result, "size");
+    const struct parameter *level = result_parameter(result, "level");
+    if (!isnan(result->level.cycles))
+        result_tabulate_level(result, size ? size->number : 0);
+    if (!is_of(result, "bandwidth") || !level || result_parameter(result, "vectors"))
+        return;
+    for (size_t i = 0; i < result->variant_count; i++) {
+        const struct variant_result *variant = &result->variants[i];
+        const double bandwidth = variant->metrics[METRIC_BANDWIDTH].estimate.value;
+        if ((strcmp(variant->name, "read") != 0 && strcmp(variant->name, "write") != 0) ||
+            variant->unproven[0] != '\0' || isnan(bandwidth))
+            continue;
+        struct finding *cell =
+            result_add_finding(result, level->text, variant->name, bandwidth, "B/s");
+        TEXT_SET(cell->table, "%s", LEVELS_TABLE);
+        for (char *letter = cell->subject; *letter != '\0'; letter++)
+            *letter = (char)toupper((unsigned char)*letter);
+    }
+}
+
+static void mark_streams(struct result *result)
+{
+    const bool of_bandwidth = is_of(result, "bandwidth") && has(result, "level", "dram") &&
+                              !result_parameter(result, "block");
+    const bool of_misses =
+        is_of(result, "cache-miss") && has(result, "reads", "8") && has(result, "block", "256");
+    /* Only what came from DRAM has the pins as its limit. */
+    for (size_t i = 0; i < result->variant_count; i++)
+        result->variants[i].keeps_dram_busy =
+            of_bandwidth ||
+            (of_misses && !isnan(result->variants[i].metrics[METRIC_BANDWIDTH].limit));
+}
+
+/* The value of an option in the saved command, or NULL. */
+static const char *typed(const struct report *report, const char *name)
+{
+    const char *value = NULL;
+    for (size_t i = 0; i < report->command_count; i++) {
+        const char *word = report->command[i];
+        if (strncmp(word, "--", 2) != 0 || strcspn(word + 2, "=") != strlen(name) ||
+            strncmp(word + 2, name, strlen(name)) != 0)
+            continue;
+        value = strchr(word, '=')               ? strchr(word, '=') + 1
+                : i + 1 < report->command_count ? report->command[i + 1]
+                                                : "";
+    }
+    return value;
+}
+
+/* Divides the groups of points by one parameter, which counts as swept if it tells apart points
+ * that those before it do not. A choice that differs always does. */
+static bool mark_if_swept(struct result *results, size_t count, const struct parameter *parameter,
+                          size_t *groups, size_t *group_count, struct error *error)
+{
+    struct dictionary keys = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < count; i++) {
+        const struct parameter *own = result_parameter(&results[i], parameter->name);
+        char key[VALUE_SIZE + 48];
+        TEXT_SET(key, "%zu %" PRIu64 " %s", groups[i], own ? own->number : 0,
+                 own ? own->text : "-");
+        done = dictionary_number(&keys, key, &groups[i], error);
+    }
+    const bool is_swept = count > 1 && (keys.count > *group_count || parameter->text[0] != '\0');
+    for (size_t i = 0; i < count; i++)
+        for (size_t p = 0; p < results[i].parameter_count; p++)
+            results[i].parameters[p].is_swept |=
+                is_swept && strcmp(results[i].parameters[p].name, parameter->name) == 0;
+    *group_count = keys.count;
+    dictionary_free(&keys);
+    return done;
+}
+
+/* The parameters that the user typed are tried first. */
+static bool mark_swept(const struct report *report, struct result *results, size_t count,
+                       struct error *error)
+{
+    size_t *groups = calloc(count, sizeof *groups);
+    size_t group_count = 1;
+    bool done = groups || FAIL_NO_MEMORY(error);
+    for (int was_typed = 1; was_typed >= 0; was_typed--)
+        for (size_t p = 0; done && p < results->parameter_count; p++)
+            if ((typed(report, results->parameters[p].name) != NULL) == was_typed)
+                done = mark_if_swept(results, count, &results->parameters[p], groups, &group_count,
+                                     error);
+    free(groups);
+    return done;
+}
+
+static bool upgrade_sweep(const struct report *report, struct result *results, size_t count,
+                          struct error *error)
+{
+    bool has_findings = false;
+    for (size_t i = 0; i < count; i++)
+        has_findings |= results[i].finding_count > 0;
+    for (struct result *result = results; result < results + count; result++) {
+        if (!has_findings && result->status == STATUS_OK)
+            add_levels(result);
+        if (result->status == STATUS_OK)
+            judge_fall(result, NAN);
+        if (strncmp(result->reason, "busy", strlen("busy")) == 0)
+            result->culprit = CULPRIT_NEIGHBOUR;
+        add_link_facts(result);
+        add_bases(result);
+        mark_streams(result);
+    }
+    judge_dram(results, count);
+    return mark_swept(report, results, count, error);
+}
+
+static bool is_same_sweep(const struct result *first, const struct result *second)
+{
+    return is_of(first, second->benchmark) && first->is_old == second->is_old &&
+           strcmp(device_identity(&first->device).text, device_identity(&second->device).text) == 0;
+}
+
+bool report_upgrade(struct report *report, struct error *error)
+{
+    if (report->gpus.asked[0] == '\0' && report->command_count > 1) {
+        const bool is_check = strcmp(report->command[1], "check") == 0;
+        const char *asked = typed(report, "device");
+        TEXT_SET(report->gpus.asked, "%s", asked ? asked : is_check ? "all" : "0");
+    }
+    for (size_t i = 0; i < report->count; i++)
+        if (report->results[i].is_old)
+            add_defaults(&report->results[i]);
+    catalogue_annotate(report);
+    for (size_t first = 0, end = 0; first < report->count; first = end) {
+        struct result *results = &report->results[first];
+        while (end < report->count && is_same_sweep(results, &report->results[end]))
+            end++;
+        if (results->is_old && !upgrade_sweep(report, results, end - first, error))
+            return false;
+    }
+    return true;
+}
