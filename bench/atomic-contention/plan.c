@@ -71,7 +71,7 @@ static double mean_passes(const struct plan *plan, uint64_t sharing, uint64_t pi
     return (double)passes * (double)warp / (double)scope;
 }
 
-/* Had the compiler merged a warp's atomics, these would not grow with the sharing. */
+/* Had the compiler merged a warp's atomics, the counts would not grow with the sharing. */
 static void predict(const struct plan *plan, struct variant *variant, uint64_t sharing)
 {
     const struct geometry *geometry = plan->geometry;

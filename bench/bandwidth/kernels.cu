@@ -61,7 +61,8 @@ DEVICE void store_rows(struct memory memory, struct transfer_args args, uint32_t
             store_vector(&destination[row_element(row + i)], values[i]);
 }
 
-/* In batches, and then the rest. With one row, even the loops would cost more than the store. */
+/* Stores whole batches, and then the rest. With one row, even the loops would cost more than the
+ * store. */
 DEVICE void store_in_batches(struct memory memory, struct transfer_args args, uint32_t row,
                              const enum transfer transfer)
 {

@@ -27,7 +27,7 @@ struct shape {
     uint32_t block, vectors;
 };
 
-/* GPUs differ in which is fastest. A shape is tried if it divides the tile. */
+/* GPUs differ in which launch shape is fastest. A shape is tried if it divides the tile. */
 enum { SHAPES = 5, SHORTEST_LONG_RUN = 16 };
 static const struct shape reading_shapes[SHAPES] = {
     {256, 8}, {256, 64}, {256, 4}, {1024, 4}, {128, 1}};
@@ -75,7 +75,7 @@ static size_t survey(const struct geometry *geometry, struct parameters points[M
     return count;
 }
 
-/* A point of that curve must be quick, since there are many. */
+/* A point of the curve of reads must be quick, since there are many. */
 static bool is_on_curve(const struct plan *plan)
 {
     return plan->parameters.variant != NULL;
@@ -160,8 +160,8 @@ static void define_caches(struct plan *plan, struct variant *variant, enum trans
         step_digest(plan, &variant->prepare, sources);
     if (transfer == TRANSFER_READ)
         return;
-    /* Coming last, this leaves the caches dirty: the launch then pays for as many write-backs at
-     * its start as it leaves undone at its end. */
+    /* Coming last, this step leaves the caches dirty: the launch then pays for as many write-backs
+     * at its start as it leaves undone at its end. */
     step_zero(plan, &variant->prepare, destination);
     step_digest(plan, &variant->digest, destination);
     /* Other variants read this part. `write` stores the seeded data itself. */
@@ -201,7 +201,7 @@ static struct shape tuned_shape(const struct plan *plan, enum transfer transfer,
     return shape;
 }
 
-/* Also finds the most vectors that a thread has in any of them. */
+/* Also finds the most vectors that a thread has in any of the shapes. */
 static bool add_shapes(const struct plan *plan, struct variant *variant, enum transfer transfer,
                        uint64_t *most_vectors, struct error *error)
 {
@@ -269,7 +269,7 @@ static bool add_transfer(struct plan *plan, enum transfer transfer, struct error
     return true;
 }
 
-/* Whole tiles, and never so few that the size would belong to L1's kernel. */
+/* The size is whole tiles, and never so few that it would belong to L1's kernel. */
 static uint64_t round_size(struct plan *plan)
 {
     const uint64_t tile = tile_bytes(plan, TRANSFER_READ);

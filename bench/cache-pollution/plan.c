@@ -7,7 +7,7 @@
 #include "plan/support.h"
 #include "pollution.h"
 
-/* In the order of enum load_policy. */
+/* The names are in the order of enum load_policy. */
 #define POLICY_NAMES                                                                               \
     "plain", "nc", "no-allocate", "no-allocate-256", "evict-first", "cg", "cs", "nontemporal"
 

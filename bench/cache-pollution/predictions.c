@@ -26,7 +26,7 @@ static void predict_l1(const struct plan *plan, struct variant *variant, enum lo
     const struct geometry *geometry = plan->geometry;
     const uint64_t *value = plan->parameters.value;
     const double rereads = reread_sectors(plan);
-    /* Otherwise blocks share an L1, or the stream itself can hit. */
+    /* Nothing is predicted where blocks share an L1, or where the stream itself can hit. */
     if (value[BLOCKS] > geometry->units || value[STREAM_SIZE] < 4 * geometry->l1_bytes)
         return;
     if (keeps_out_of_l1(geometry, policy) && value[HOT_SIZE] <= geometry->l1_bytes / 2)

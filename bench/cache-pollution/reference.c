@@ -38,7 +38,7 @@ static uint64_t walk_checksum(struct shuffle order)
     return sum;
 }
 
-/* A policy changes no result, so all variants have the same. */
+/* A policy changes no result, so all variants have the same checksum. */
 uint64_t pollution_reference(const struct plan *plan, size_t variant)
 {
     (void)variant;

@@ -5,7 +5,7 @@
 
 enum { LOADS_PER_THREAD = 8 };
 
-/* All in words. Each warp reads one span of LOADS_PER_THREAD requests. */
+/* All sizes are in words. Each warp reads one span of LOADS_PER_THREAD requests. */
 struct coalescing_args {
     uint64_t spans; /* that the buffer holds; further warps start over */
     uint32_t stride;

@@ -19,7 +19,7 @@ bool scan_start(struct scanner *scanner, const char *option, const char *text, s
 
 const char *scan_rest(const struct scanner *scanner);
 void scan_advance(struct scanner *scanner, size_t length);
-/* Of the name that comes next; 0 if something else does. */
+/* The length of the name that comes next; 0 if something else does. */
 size_t scan_name_length(const struct scanner *scanner);
 
 /* Each moves on only if what it looks for comes next. Letters match in either case. */

@@ -9,7 +9,7 @@ template <typename T, int count> using several = T __attribute__((ext_vector_typ
 DEVICE float true_sum([[maybe_unused]] enum number number, float sum)
 {
 #ifdef __gfx942__
-    /* Its FP8 reads the same bits as half the value. */
+    /* This GPU's FP8 reads the same bits as half the value. */
     if (number == FP8)
         return 4 * sum;
 #endif
@@ -32,7 +32,8 @@ DEVICE uint32_t unit_id(void)
            HARDWARE_BITS(CDNA_PLACE, 12, 1) << 8 | HARDWARE_BITS(CDNA_PLACE, 8, 4);
 }
 
-/* Older compilers have no builtin for these, which become packed instructions where they can. */
+/* Older compilers have no builtin for these multiply-adds, which become packed instructions where
+ * they can. */
 __device__ several<float, 2> fused(several<float, 2>, several<float, 2>,
                                    several<float, 2>) __asm("llvm.fma.v2f32");
 __device__ several<_Float16, 4> fused(several<_Float16, 4>, several<_Float16, 4>,

@@ -24,7 +24,7 @@ enum {
     MAX_COLUMNS = 64,
 };
 
-/* Of one thread. The low word of a pack comes first. */
+/* The operands of one thread. The low word of a pack comes first. */
 struct vector_operands {
     uint32_t starts[CHAINS][2], factors[TURNS][2];
 };
@@ -53,7 +53,7 @@ ANYWHERE uint32_t first_row_word(enum number number, uint32_t warp, uint32_t tur
     return (tile_columns(number) + (warp * TURNS + turn) * TILE_ROWS) * DEPTH * slot_words(number);
 }
 
-/* For a checksum, in which equal errors in the top bit of a sum would cancel. */
+/* Folds a sum for a checksum, in which equal errors in its top bit would otherwise cancel. */
 ANYWHERE uint64_t folded(uint64_t bits)
 {
     return bits ^ bits >> 32;

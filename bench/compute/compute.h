@@ -34,10 +34,11 @@ struct workload_info {
     enum number number;
     bool is_matrix;
     uint32_t features;
-    /* With larger ones, a sum could leave the range in which it is exact. */
+    /* With larger operands, a sum could leave the range in which it is exact. */
     struct sizes {
         uint32_t lap_rounds;
-        /* Of a matrix product's two integers. They swap from one place in a row to the next. */
+        /* The widths of a matrix product's two integers. They swap from one place in a row to the
+         * next. */
         uint32_t wide_bits, narrow_bits;
     } sizes;
 };
@@ -56,7 +57,7 @@ struct compute_args compute_args_for(const struct plan *plan, enum workload work
  * unit, which points to `args`. It asks for no more shared memory than it uses. */
 struct step_spec compute_step(struct plan *plan, enum workload workload, uint8_t buffer,
                               const struct compute_args *args);
-/* Of all blocks of that step. A multiply-add is two. */
+/* The operations of all blocks of compute_step. A multiply-add is two. */
 uint64_t compute_operations(const struct geometry *geometry, enum workload workload,
                             const struct compute_args *args);
 
@@ -96,7 +97,7 @@ struct state {
         uint32_t id;
         bool worked[WORKLOAD_COUNT];
         bool wrong;
-        /* Its time over that of the typical unit: the least, and in how many launches. */
+        /* This unit's time over the typical one's: the least, and in how many launches. */
         double least_ratio[WORKLOAD_COUNT];
         uint64_t ratios[WORKLOAD_COUNT];
     } units[MAX_UNITS];

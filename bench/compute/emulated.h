@@ -21,7 +21,7 @@ DEVICE uint32_t unit_id(void)
     return block_index() % machine->geometry.units;
 }
 
-/* As Hopper needs them. */
+/* Counts the instructions that Hopper would need. */
 DEVICE void count_instructions(enum counter counter, uint32_t count)
 {
     if (thread_index() == 0)

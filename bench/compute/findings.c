@@ -14,7 +14,7 @@
 /* In a shorter launch, the steps of the steady clock matter. */
 #define SHORTEST_JUDGED_SECONDS 100e-6
 
-/* Of the FP32 rate that the measured clock allows. The kernel reaches 97% of it on Hopper. */
+/* A share of the FP32 rate that the measured clock allows. The kernel reaches 97% on Hopper. */
 #define LEAST_SHARE_ON_OBSERVED_CHIP 0.75
 
 enum { FEWEST_JUDGED_LAUNCHES = 3, MOST_UNITS_NAMED = 8 };
@@ -86,7 +86,7 @@ static double typical_ticks(const struct block_record *records, uint32_t count, 
     for (uint32_t block = 0; block < count; block++)
         if (die_of(records[block].unit) == die)
             ticks[on_die++] = records[block].ticks;
-    /* That sorts them. The mean of two middle times would let one of two units hide. */
+    /* median_of sorts the times. The mean of two middle times would let one of two units hide. */
     median_of(ticks, on_die);
     return ticks[(on_die - 1) / 2];
 }

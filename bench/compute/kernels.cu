@@ -89,7 +89,8 @@ DEVICE void run_vectors(enum number number, struct memory memory, struct compute
         for (uint32_t i = 0; i < CHAINS; i++)
             sums[i] = starts[i];
         TAMPER(number, lap, started, sums[0]);
-        /* Or some warps run ahead, and the last are left with too little to fill the unit. */
+        /* Without this barrier some warps run ahead, and the last are left with too little to fill
+         * the unit. */
         barrier();
         NO_UNROLL
         for (uint32_t round = 0; round < args.rounds; round++)
@@ -131,7 +132,8 @@ DEVICE uint64_t sum_bits(enum number number, const struct tile *tile, uint32_t i
     return bits_of_float(true_sum(number, float_of(tile->sums[i])) + 0.0F);
 }
 
-/* Each by its place. The lane's part of the weights is kept apart, or they would fill registers. */
+/* Weights each sum by its place. The lane's part of the weights is kept apart, to spare
+ * registers. */
 DEVICE uint64_t weigh_sums(enum number number, const struct tile *tile)
 {
     uint64_t plain = 0;

@@ -74,7 +74,7 @@ DEVICE uint32_t sum_distance(enum number, uint32_t i)
     constraint((at)[0]), constraint((at)[1]), constraint((at)[2]), constraint((at)[3])
 #define MMA(shape, types, operands) "mma.sync.aligned." shape ".row.col." types " " operands ";"
 #define WHOLE_TILE "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3}"
-/* Where the largest instruction is half as deep, or has half the rows too. */
+/* For GPUs whose largest instruction is half as deep, or has half the rows too. */
 #define IN_HALVES(shape, types)                                                                    \
     MMA(shape, types, "{%0, %1, %2, %3}, {%4, %5}, {%8}, {%0, %1, %2, %3}")                        \
     MMA(shape, types, "{%0, %1, %2, %3}, {%6, %7}, {%9}, {%0, %1, %2, %3}")
@@ -108,7 +108,8 @@ DEVICE void multiply_words(enum number number, const uint32_t *a, const uint32_t
 DEVICE void multiply_doubles(const uint32_t *row, const uint32_t *column, uint32_t *sums)
 {
 #if __CUDA_ARCH__ >= 800
-    /* As whole numbers, or the compiler keeps the halves apart and runs out of registers. */
+    /* The doubles are used whole, or the compiler keeps the halves apart and runs out of
+     * registers. */
     typedef double __attribute__((may_alias)) any_double;
     const any_double *a = (const any_double *)row;
     const any_double *b = (const any_double *)column;

@@ -53,7 +53,7 @@ static double multiplier_of(const struct plan *plan, enum workload workload, uin
     return rounded(workloads[workload].number, with_sign(random, 1 + fraction_of(random)));
 }
 
-/* The last cancels the others. In pairs of opposites, a fault would cancel too. */
+/* The last factor cancels the others. In pairs of opposites, a fault would cancel too. */
 static void factors_of(const struct plan *plan, enum workload workload, uint32_t at,
                        double factors[TURNS])
 {
@@ -66,7 +66,7 @@ static void factors_of(const struct plan *plan, enum workload workload, uint32_t
     }
 }
 
-/* Odd, so that multiplying by it loses no error. */
+/* The integer is odd, so that multiplying by it loses no error. */
 static uint32_t integer_of(const struct plan *plan, enum role role, uint32_t at)
 {
     return (uint32_t)draw(plan, VECTOR_INT32, role, at) | (role == MULTIPLIER);
@@ -86,7 +86,7 @@ uint64_t compute_multiplier(const struct plan *plan, enum workload workload, uin
     return pack;
 }
 
-/* Into words that start as zeroes. */
+/* The words must start as zeroes. */
 static void put_number(enum number number, uint32_t *words, size_t index, uint64_t bits)
 {
     const size_t first_bit = index * number_bits(number);

@@ -30,7 +30,7 @@ static const char *const variants[WORKLOAD_COUNT + 1] = {
     [MATRIX_INT8] = "matrix-int8",
 };
 
-/* Of one block. */
+/* The multiply-adds of one block. */
 static uint64_t multiply_adds_per_round(const struct geometry *geometry, enum workload workload)
 {
     const enum number number = workloads[workload].number;
@@ -139,7 +139,8 @@ static void add_stream(struct plan *plan, struct variant *variant)
     plan_data_buffer(plan, STREAMED, ring_bytes);
     const struct stream_args args = {.rows = (uint32_t)(ring_bytes / VECTOR_BYTES / STREAM_THREADS),
                                      .reads = STREAM_READS};
-    /* Without any shared memory it would ask for all of L1, and so for a unit of its own. */
+    /* Without any shared memory the stream would ask for all of L1, and so for a unit of its
+     * own. */
     const struct step_spec stream = {.kernel = "support_stream",
                                      .queue = SECOND_QUEUE,
                                      .buffers = {STREAMED},
@@ -180,7 +181,8 @@ static bool add_variant(struct plan *plan, enum workload workload, struct error 
     else
         predict_instructions(geometry, workload, &args, variant);
     struct step_spec step = compute_step(plan, workload, OPERANDS, &args);
-    /* So no unit has room for a second block, and each gets one. The stream needs some room. */
+    /* With this much shared memory no unit has room for a second block, so each gets one. The
+     * stream needs some room. */
     step.shared_bytes =
         compute_is_load(plan) ? geometry->shared_bytes / 16 * 9 : geometry->shared_bytes;
     return variant_add_shape(plan, variant, &step, error);

@@ -6,7 +6,7 @@
 #include "device/architecture.h"
 #include "device/targets.h"
 
-/* Within a factor of about eight of any GPU. None has less than this for FP32. */
+/* These guesses are within a factor of about eight of any GPU. None has less than this for FP32. */
 static const uint32_t guesses[WORKLOAD_COUNT] = {
     [VECTOR_FP64] = 8,   [VECTOR_FP32] = 64,   [VECTOR_FP16] = 128, [VECTOR_INT32] = 32,
     [MATRIX_FP64] = 8,   [MATRIX_TF32] = 256,  [MATRIX_FP16] = 512, [MATRIX_BF16] = 512,

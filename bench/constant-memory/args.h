@@ -10,7 +10,7 @@ enum {
     /* Each round starts one word further, up to so many, or its loads would leave the loop. */
     ROUND_SHIFTS = 32,
     MAX_ADDRESSES = 64,
-    /* This fits the first constant cache of any GPU. */
+    /* The table fits the first constant cache of any GPU. */
     TABLE_WORDS = 256,
 };
 

@@ -41,7 +41,7 @@ KERNEL(divergence_provoked, struct divergence_args)
     take_own_path(memory, args);
 }
 
-/* The same code. Its groups are whole warps. */
+/* The control runs the same code, with groups that are whole warps. */
 KERNEL(divergence_control, struct divergence_args)
 {
     take_own_path(memory, args);

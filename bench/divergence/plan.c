@@ -71,7 +71,7 @@ static void predict_paths(const struct plan *plan, struct variant *variant, uint
                                      .more_each_round = paths * COUNTING,
                                      .around_loop = paths * PER_PATH + SET_UP};
     predict_active_lanes(plan, variant, paths, steps.around_loop);
-    /* On NVIDIA GPUs this one needs a second pass of the profiler. */
+    /* On NVIDIA GPUs this counter needs a second pass of the profiler. */
     if (plan->parameters.value[ALU] == ON || geometry->vendor == VENDOR_AMD)
         predict_loop(plan, variant, COUNTER_VECTOR_INSTRUCTIONS, steps);
     if (geometry->emulated)
@@ -90,7 +90,7 @@ static void predict_uniform(const struct plan *plan, struct variant *variant)
                                      .more_each_round = COUNTING,
                                      .around_loop = SET_UP};
     struct prediction *scalar = predict_loop(plan, variant, COUNTER_SCALAR_INSTRUCTIONS, steps);
-    /* NVIDIA's compiler is free not to use the unit. */
+    /* NVIDIA's compiler is free not to use the scalar unit. */
     if (!is_amd)
         scalar->basis = BASIS_HINT;
     predict_loop(plan, variant, COUNTER_VECTOR_INSTRUCTIONS,

@@ -1,10 +1,10 @@
-/* Of the kernel that times loads from host memory. */
+/* The arguments of the kernel that times loads from host memory. */
 #ifndef GPUGAUGE_BENCH_HOST_LINK_ARGS_H
 #define GPUGAUGE_BENCH_HOST_LINK_ARGS_H
 
 #include <stdint.h>
 
-/* Short enough for the narrowest cycle counter, at some microseconds for each. */
+/* A reading must fit the narrowest cycle counter, at some microseconds for each load. */
 enum { HOST_LOADS_PER_READING = 32 };
 
 struct host_load_args {

@@ -24,7 +24,8 @@ const char *const host_link_variants[] = {"to-device",  "to-host", "both",
 /* Where the slot cannot be seen, the host may be two steps behind the GPU: a generation or half the
  * lanes each. That leaves a quarter of the GPU's best link. A third step leaves an eighth. */
 #define LEAST_SHARE_OF_HIDDEN_SLOT 0.2
-/* Of copies, where not even the link's own speed is known to be their limit. */
+/* The share that copies must reach where not even the link's own speed is known to be their
+ * limit. */
 #define LEAST_SHARE_OF_ANY_PATH (LEAST_SHARE_OF_HIDDEN_SLOT * USUAL_SHARE)
 /* A difference that is worth a remark. */
 #define CLEARLY_LESS 0.9
@@ -56,7 +57,7 @@ static uint64_t size_of(const struct result *result)
     return result->point.value[SIZE];
 }
 
-/* The one with the largest size up to `most`, or NULL. */
+/* The result with the largest size up to `most`, or NULL. */
 static struct result *largest(struct run run, struct setting setting, uint64_t most)
 {
     struct result *found = NULL;
@@ -89,7 +90,7 @@ static double best_bandwidth(struct run run, enum way way)
     return best;
 }
 
-/* Of its fastest direction. NAN unless it is a long copy of pinned memory. */
+/* The bandwidth of a result's fastest direction. NAN unless it is a long copy of pinned memory. */
 static double one_way_bandwidth(const struct result *result)
 {
     if (result->status != STATUS_OK || result->point.value[MEMORY] != PINNED ||
@@ -160,7 +161,7 @@ static void remark(struct finding *finding, enum verdict verdict, const char *te
     TEXT_SET(finding->text, "%s", text);
 }
 
-/* For the generation, and for the width. `of_card` is the least that the card may be built for. */
+/* Judges the generation or the width. `of_card` is the least that the card may be built for. */
 static void judge_training(struct result *owner, const char *name, uint32_t trained,
                            uint32_t of_gpu, uint32_t of_card, uint32_t of_slot)
 {
@@ -288,7 +289,7 @@ static double judge_coherent_links(struct run run, struct result *usual,
     struct finding *active = add_fact(usual, "C2C links", links.active, "");
     active->expected = links.count;
     active->verdict = VERDICT_PASS;
-    /* NVIDIA does not say whether a healthy GPU may have some that are not. */
+    /* NVIDIA does not say whether a healthy GPU may have inactive links. */
     if (links.active < links.count)
         remark(active, VERDICT_UNKNOWN, "not all are active; see nvidia-smi c2c --status");
     add_fact(usual, "carries", links.bandwidth, "B/s");

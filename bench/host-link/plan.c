@@ -55,7 +55,7 @@ static bool choose_node(struct plan *plan, struct buffer *buffer, const char **w
 {
     const struct numa *numa = &plan->geometry->numa;
     const bool near_is_known = numa->has_one_node || numa->near != NO_NODE;
-    /* The result then names no node, and a finding says so. */
+    /* If the near node is not known, the result names none, and a finding says so. */
     if (!plan->parameters.given[NUMA] && !near_is_known) {
         plan->doubt = "its host memory may be on a far NUMA node";
         return true;

@@ -13,7 +13,7 @@ const char *const in_flight_variants[] = {"plain", "async", "bulk", NULL};
 /* No GPU reads much faster than this share of what its pins carry. */
 #define NEAR_THE_PINS 0.9
 
-/* Of one kind of load, in bytes in flight. */
+/* The curve of one kind of load. Sizes are bytes in flight. */
 struct curve {
     uint64_t least, most; /* that were measured */
     uint64_t needed;      /* the fewest that gave enough, or UINT64_MAX */

@@ -3,10 +3,10 @@
 
 #include "kernel/data.h"
 
-/* Short enough for the narrowest cycle counter. */
+/* A reading must fit the narrowest cycle counter. */
 enum { STEPS_PER_READING = 256 };
 
-/* Of each thread that makes traffic. All but the last are followed by another. */
+/* The loads of each thread that makes traffic. All but the last are followed by another. */
 enum { TRAFFIC_LOADS = 4, TRAFFIC_OVERLAPS = 3 };
 
 struct chase_args {

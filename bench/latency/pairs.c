@@ -111,7 +111,8 @@ void pairs_conclude(struct result *results, size_t count)
         const enum series series = series_of(&result->device.geometry, pairs);
         if (series == NO_SERIES || found[series])
             continue;
-        /* That series has a smaller jump at the sector, which alone would pass for the line. */
+        /* The series for the line has a smaller jump at the sector, which alone would pass for the
+         * line. */
         if (series == FOR_LINE &&
             isnan(cycles_at(results, count, pairs, widest_gap(&result->device.geometry))))
             continue;

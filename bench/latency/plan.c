@@ -70,7 +70,8 @@ static bool bypasses_l1(const struct plan *plan)
     return plan->parameters.used[L1] && plan->parameters.value[L1] == BYPASS_L1;
 }
 
-/* Odd, so that no reading is whole laps, which would end where it began with no load at all. */
+/* The count is odd, so that no reading is whole laps, which would end where it began with no load
+ * at all. */
 static uint64_t cells_of(const struct plan *plan)
 {
     const uint64_t *value = plan->parameters.value;
@@ -89,7 +90,7 @@ static struct chase_args chase_of(const struct plan *plan)
         chase.gap = (uint32_t)value[GAP];
         chase.warmed = chain_length(chase);
     } else if (value[SPACE] == GLOBAL && !plan->parameters.used[TRAFFIC]) {
-        /* Anything before that would be evicted again. */
+        /* Nodes that were warmed any earlier would be evicted again. */
         chase.warmed =
             smaller(chain_length(chase),
                     2 * geometry->last_level_bytes / smaller(value[PITCH], geometry->line_bytes));

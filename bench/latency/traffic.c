@@ -6,7 +6,8 @@
 #include "plan/support.h"
 #include "result/describe.h"
 
-/* A round of the stream waits for DRAM as a step of the chase does, so this outlasts the chase. */
+/* A round of the stream waits for DRAM as a step of the chase does, so the stream outlasts the
+ * chase. */
 enum { ROUNDS_PER_STEP = 2 };
 
 static uint64_t streaming_units(const struct plan *plan)

@@ -3,7 +3,7 @@
 
 #include "kernel/abi.h"
 
-/* Of each thread. A round updates every word once. */
+/* The array of each thread. A round updates every word once. */
 enum { ARRAY_WORDS = 16 };
 
 struct local_args {

@@ -124,8 +124,8 @@ static void judge_words(const struct plan *plan, const struct state *notes, stru
     }
 }
 
-/* Of the blocks that run at one time. A launch takes about so much longer, to fill the GPU and to
- * drain it, and the time of a region is blurred by as much. */
+/* The bytes of the blocks that run at one time. A launch takes about so much longer, to fill the
+ * GPU and to drain it, and the time of a region is blurred by as much. */
 static uint64_t bytes_under_way(const struct geometry *geometry)
 {
     return (uint64_t)geometry->units * geometry->max_unit_threads * THREAD_VECTORS * VECTOR_BYTES;

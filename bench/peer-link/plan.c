@@ -31,7 +31,7 @@ static bool make_plan(struct plan *plan, struct error *error)
                                                    "peer_link_both"};
     const struct geometry *geometry = plan->geometry;
     const bool by_kernel = parameter_or(&plan->parameters, BY, BY_ENGINE) == BY_KERNEL;
-    /* These links can be many times faster than the host's. */
+    /* Links between GPUs can be many times faster than the host's. */
     const uint64_t room = smaller(geometry->free_bytes, geometry->peer_free_bytes) / 6;
     const uint64_t usual = smaller(4 * link_usual_bytes(geometry), power_of_two_below(room));
     struct buffer peer = {.place = PLACE_PEER};

@@ -7,7 +7,7 @@
 
 enum { MOST_LANES = 64, MOST_BANKS = 64 };
 
-/* For one instruction on one architecture. Only lanes of one group can conflict. */
+/* The rule for one instruction on one architecture. Only lanes of one group can conflict. */
 struct bank_rule {
     bool known;     /* false: the groups are a guess, good for choosing a control and no more */
     uint32_t lanes; /* those that give an address: the first ones of the warp */

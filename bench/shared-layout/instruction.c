@@ -35,7 +35,7 @@ bool scan_instruction(struct scanner *scanner, struct instruction *instruction)
     return false;
 }
 
-/* None of these changes the addresses: .trans only moves data between the lanes. */
+/* None of these suffixes changes the addresses: .trans only moves data between the lanes. */
 static bool skip_suffix(struct scanner *scanner)
 {
     static const char *const suffixes[] = {"sync", "aligned", "m8n8", "trans", "shared", "b16"};

@@ -36,14 +36,14 @@ struct layout {
 bool tile_parse(const char *text, uint32_t element_bytes, uint32_t shared_bytes, struct tile *tile,
                 struct error *error);
 
-/* It may be larger than shared memory. */
+/* The layout may be larger than shared memory. */
 struct layout layout_of(const struct tile *tile, uint32_t pitch, struct swizzle first,
                         struct swizzle second);
 /* `text` gives the offset, or else the column within a row of `pitch` elements. Fails unless that
  * is one-to-one and fits. The caller frees the table, even then. */
 bool layout_parse(const struct tile *tile, uint32_t pitch, const char *text, struct layout *layout,
                   struct error *error);
-/* Likewise, with a function that gives each offset. Messages name the option. */
+/* As layout_parse, with a function that gives each offset. Messages name the option. */
 typedef bool offset_function(const void *context, struct position place, int64_t *offset,
                              struct error *error);
 bool layout_tabulate(const struct tile *tile, const char *option, offset_function *offset_of,

@@ -10,7 +10,7 @@
 /* The one buffer: room for the runs, then the offsets of each variant. */
 enum { TABLE, RUNS_BYTES = MAX_ACCESSES * sizeof(struct request_run) };
 
-/* With fewer, fetching each request from the table shows in the time. */
+/* With fewer rounds, fetching each request from the table shows in the time. */
 enum { FEWEST_ROUNDS = 16 };
 
 static const struct option_spec options[] = {

@@ -41,7 +41,7 @@ double framing_requests(const struct plan *plan, const struct question *question
 
 bool has_tma(const struct geometry *geometry);
 bool knows_all_groups(const struct accesses *accesses);
-/* Summed over all accesses. */
+/* The cost, summed over all accesses. */
 struct cost traffic_cost(const struct accesses *accesses, const struct layout *layout);
 
 #endif

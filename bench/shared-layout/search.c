@@ -34,7 +34,8 @@ struct cost access_cost(const struct accesses *accesses, const struct tile_acces
     return cost;
 }
 
-/* Gives up once they pass `limit`. The accesses take turns, so that a bad one shows at once. */
+/* Gives up once the conflicts pass `limit`. The accesses take turns, so that a bad one shows at
+ * once. */
 static uint32_t count_conflicts(const struct accesses *accesses, const struct layout *layout,
                                 uint32_t limit)
 {
@@ -67,7 +68,7 @@ bool is_cheaper(const struct candidate *candidate, const struct candidate *other
            candidate->layout.elements < other->layout.elements;
 }
 
-/* Of two that cost the same, the earlier stays. */
+/* Of two layouts that cost the same, the earlier stays. */
 static void consider(const struct accesses *accesses, struct layout layout, uint32_t limit,
                      struct candidate *best)
 {
@@ -80,7 +81,7 @@ static void consider(const struct accesses *accesses, struct layout layout, uint
         *best = candidate;
 }
 
-/* Those that keep vectors whole and change the bank, the fewest bits first. */
+/* The swizzles that keep vectors whole and change the bank, the fewest bits first. */
 static size_t list_swizzles(const struct tile *tile, uint32_t vector, uint32_t bank_row,
                             struct swizzle swizzles[MAX_SWIZZLES])
 {
@@ -110,7 +111,7 @@ static void search_boxes(const struct accesses *accesses, struct candidate *best
 struct proposals search_layouts(const struct accesses *accesses, bool with_tma)
 {
     const struct tile *tile = &accesses->tile;
-    /* In elements. A padding of a whole row of banks would change nothing. */
+    /* A row of banks, in elements. A padding of a whole row of banks would change nothing. */
     uint32_t bank_row = 1;
     uint32_t vector = 1;
     for (size_t i = 0; i < accesses->count; i++) {

@@ -24,7 +24,7 @@ struct candidate {
 struct candidate candidate_of(const struct accesses *accesses, const struct layout *layout);
 bool is_cheaper(const struct candidate *candidate, const struct candidate *other);
 
-/* Each is one-to-one, fits shared memory and keeps the accesses' vectors whole. */
+/* Each layout is one-to-one, fits shared memory and keeps the accesses' vectors whole. */
 struct proposals {
     struct candidate padded; /* the cheapest without a swizzle */
     struct candidate tma;    /* the cheapest that TMA can write */

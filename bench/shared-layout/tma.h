@@ -24,7 +24,7 @@ enum tma_mode tma_mode_of(struct swizzle swizzle);
 /* The same swizzle, on offsets in elements. Its base is negative if it would split them. */
 struct swizzle swizzle_in_elements(struct swizzle of_bytes, uint32_t element_bytes);
 
-/* It may be larger than shared memory. */
+/* The layout may be larger than shared memory. */
 struct layout tma_layout(const struct tile *tile, enum tma_mode mode, uint32_t box_cols);
 
 #endif

@@ -83,8 +83,8 @@ static struct tlb_args args_of(const struct plan *plan, size_t variant)
                              .line_words = line / WORD_BYTES};
 }
 
-/* No vendor offers a counter of TLB misses. These show that the caches are not the difference: a
- * read fetches from a sector to a line, and its translation at most as much again. */
+/* No vendor offers a counter of TLB misses. The predictions show that the caches are not the
+ * difference: a read fetches from a sector to a line, and its translation at most as much again. */
 static void predict(const struct plan *plan, struct variant *variant)
 {
     const struct geometry *geometry = plan->geometry;
@@ -174,7 +174,8 @@ const struct benchmark tlb_benchmark = {
               .summary = "How much memory random reads can cover before the TLBs miss",
               .advice = "Past the reach of the TLBs, random reads wait for the page tables. Read a "
                         "larger table one part at a time, or in wider rows."},
-    /* It takes all of the memory, and the driver's clearing of that would slow what follows. */
+    /* The sweep takes all of the memory, and the driver's clearing of that would slow what
+     * follows. */
     .only_when_named = true,
     .why_not = why_not,
     WITH_OPTIONS(options),
