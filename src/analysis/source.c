@@ -75,7 +75,8 @@ bool source_find_runs(const char *path, struct source *source, struct error *err
     struct position *places = calloc(report->count, sizeof *places);
     source->index = calloc(report->count, sizeof *source->index);
     bool done = ((places && source->index) || FAIL_NO_MEMORY(error)) &&
-                find_places(report, places, error) && reorder(report, places, error);
+                find_places(report, places, error) && reorder(report, places, error) &&
+                report_upgrade(report, error);
     for (size_t first = 0, end = 0; done && first < report->count; first = end) {
         while (end < report->count && places[end].device == places[first].device)
             end++;
@@ -92,18 +93,12 @@ bool source_find_runs(const char *path, struct source *source, struct error *err
 
 bool result_file_load(const char *path, struct report *report, struct error *error)
 {
-    if (!json_read_report(path, report, error))
-        return false;
-    if (!report_upgrade(report, error))
-        return false;
-    for (size_t i = 0; i < report->count; i++)
-        result_heed_findings(&report->results[i]);
-    return true;
+    return json_read_report(path, report, error) && report_upgrade(report, error);
 }
 
 bool source_load(const char *path, struct source *source, struct error *error)
 {
-    return result_file_load(path, &source->report, error) && source_find_runs(path, source, error);
+    return json_read_report(path, &source->report, error) && source_find_runs(path, source, error);
 }
 
 void source_free(struct source *source)

@@ -27,12 +27,12 @@ struct source {
     struct point_index *index;
 };
 
-/* As json_read_report, with what the benchmarks know of their results. */
+/* As json_read_report, followed by report_upgrade. */
 bool result_file_load(const char *path, struct report *report, struct error *error);
 
 /* The source starts as all zeroes, must not move, and is to be freed even after a failure. */
 bool source_load(const char *path, struct source *source, struct error *error);
-/* The second half of that, for a report that is filled already. */
+/* The second half of that, for a report that was just read. */
 bool source_find_runs(const char *path, struct source *source, struct error *error);
 void source_free(struct source *source);
 
@@ -55,8 +55,6 @@ double report_start(const struct report *report);
 
 /* The tasks of one job start together, but their dates are rounded to seconds. */
 #define SECONDS_WITHIN_JOB 1
-
-#define ZERO_CELSIUS 273.15
 
 /* The GPU's state over all its results: the highest temperature, power and clocks, and every
  * reason for throttling. */

@@ -13,6 +13,7 @@ struct point_index {
      * different runs. It is matched as if it were on the sweep's first point, which is then given
      * here. If other points have findings of the same name, this is the point itself. */
     const struct result *findings_point;
+    bool repeats_finding; /* another point has one of the same name, outside LEVELS_TABLE */
 };
 
 /* The parameter that sets the result's working set, or NULL. */

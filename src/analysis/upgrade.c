@@ -13,6 +13,7 @@
 #include "plan/benchmark.h"
 #include "result/floors.h"
 #include "result/sustained.h"
+#include "result/variation.h"
 #include "result/verdict.h"
 
 static bool is_of(const struct result *result, const char *benchmark)
@@ -51,6 +52,16 @@ static void add_defaults(struct result *result)
             result->parameters[result->parameter_count++] = defaults[i].parameter;
 }
 
+/* This was recorded even where it turned the series off. */
+static void drop_no_duration(struct result *result)
+{
+    const struct parameter *found = result_parameter(result, "duration");
+    if (!is_of(result, "compute") || !found || found->number > 0)
+        return;
+    const size_t at = (size_t)(found - result->parameters);
+    memmove(&result->parameters[at], found + 1, (--result->parameter_count - at) * sizeof *found);
+}
+
 static void add_link_facts(struct result *result)
 {
     for (size_t i = 0; i < result->parameter_count; i++)
@@ -85,7 +96,8 @@ static void add_levels(struct result *result)
     const struct parameter *level = result_parameter(result, "level");
     if (!isnan(result->level.cycles))
         result_tabulate_level(result, size ? size->number : 0);
-    if (!is_of(result, "bandwidth") || !level || result_parameter(result, "vectors"))
+    if (!is_of(result, "bandwidth") || !level || has(result, "level", "between") ||
+        result_parameter(result, "vectors"))
         return;
     for (size_t i = 0; i < result->variant_count; i++) {
         const struct variant_result *variant = &result->variants[i];
@@ -132,9 +144,10 @@ static const char *typed(const struct report *report, const char *name)
 
 /* Divides the groups of points by one parameter, which counts as swept if it tells apart points
  * that those before it do not. A choice that differs always does. */
-static bool mark_if_swept(struct result *results, size_t count, const struct parameter *parameter,
+static bool mark_if_swept(struct result *results, size_t count, const struct varied *item,
                           size_t *groups, size_t *group_count, struct error *error)
 {
+    const struct parameter *parameter = item->first;
     struct dictionary keys = {0};
     bool done = true;
     for (size_t i = 0; done && i < count; i++) {
@@ -144,7 +157,8 @@ static bool mark_if_swept(struct result *results, size_t count, const struct par
                  own ? own->text : "-");
         done = dictionary_number(&keys, key, &groups[i], error);
     }
-    const bool is_swept = count > 1 && (keys.count > *group_count || parameter->text[0] != '\0');
+    const bool is_swept =
+        keys.count > *group_count || (item->differs && parameter->text[0] != '\0');
     for (size_t i = 0; i < count; i++)
         for (size_t p = 0; p < results[i].parameter_count; p++)
             results[i].parameters[p].is_swept |=
@@ -154,24 +168,30 @@ static bool mark_if_swept(struct result *results, size_t count, const struct par
     return done;
 }
 
-/* The parameters that the user typed are tried first. */
+/* The parameters that the user typed are tried first. A new file needs this only where it joins
+ * several runs of a benchmark, so that what they recorded as swept does not tell its points apart.
+ */
 static bool mark_swept(const struct report *report, struct result *results, size_t count,
                        struct error *error)
 {
-    size_t *groups = calloc(count, sizeof *groups);
+    enum { RECORDED, TYPED, OTHER };
+    const struct variation all = variation_of(results, count, NULL);
+    size_t *groups = calloc(count + 1, sizeof *groups);
     size_t group_count = 1;
     bool done = groups || FAIL_NO_MEMORY(error);
-    for (int was_typed = 1; was_typed >= 0; was_typed--)
-        for (size_t p = 0; done && p < results->parameter_count; p++)
-            if ((typed(report, results->parameters[p].name) != NULL) == was_typed)
-                done = mark_if_swept(results, count, &results->parameters[p], groups, &group_count,
-                                     error);
+    for (int turn = RECORDED; turn <= OTHER && (turn != TYPED || group_count < count); turn++)
+        for (const struct varied *item = all.items; done && item < all.items + all.count; item++) {
+            const struct parameter *own = item->first;
+            if (!item->is_fixed && turn == (own->is_swept              ? RECORDED
+                                            : typed(report, own->name) ? TYPED
+                                                                       : OTHER))
+                done = mark_if_swept(results, count, item, groups, &group_count, error);
+        }
     free(groups);
     return done;
 }
 
-static bool upgrade_sweep(const struct report *report, struct result *results, size_t count,
-                          struct error *error)
+static void upgrade_sweep(struct result *results, size_t count)
 {
     bool has_findings = false;
     for (size_t i = 0; i < count; i++)
@@ -188,7 +208,6 @@ static bool upgrade_sweep(const struct report *report, struct result *results, s
         mark_streams(result);
     }
     judge_dram(results, count);
-    return mark_swept(report, results, count, error);
 }
 
 static bool is_same_sweep(const struct result *first, const struct result *second)
@@ -205,15 +224,21 @@ bool report_upgrade(struct report *report, struct error *error)
         TEXT_SET(report->gpus.asked, "%s", asked ? asked : is_check ? "all" : "0");
     }
     for (size_t i = 0; i < report->count; i++)
-        if (report->results[i].is_old)
+        if (report->results[i].is_old) {
+            drop_no_duration(&report->results[i]);
             add_defaults(&report->results[i]);
+        }
     catalogue_annotate(report);
     for (size_t first = 0, end = 0; first < report->count; first = end) {
         struct result *results = &report->results[first];
         while (end < report->count && is_same_sweep(results, &report->results[end]))
             end++;
-        if (results->is_old && !upgrade_sweep(report, results, end - first, error))
+        if (results->is_old)
+            upgrade_sweep(results, end - first);
+        if (!mark_swept(report, results, end - first, error))
             return false;
     }
+    for (size_t i = 0; i < report->count; i++)
+        result_heed_findings(&report->results[i]);
     return true;
 }

@@ -4,43 +4,51 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct word {
-    const char *text;
-    size_t number;
-    char storage[];
-};
-
 static int by_text(const void *first, const void *second)
 {
     return strcmp(((const struct word *)first)->text, ((const struct word *)second)->text);
 }
 
+struct word *dictionary_word(const struct dictionary *dictionary, const char *text)
+{
+    struct word *const *found = tfind(&(struct word){.text = text}, &dictionary->tree, by_text);
+    return found ? *found : NULL;
+}
+
+struct word *dictionary_add(struct dictionary *dictionary, const char *text, struct error *error)
+{
+    struct word *word = dictionary_word(dictionary, text);
+    if (word)
+        return word;
+    const size_t size = strlen(text) + 1;
+    word = malloc(sizeof *word + size);
+    if (word)
+        *word = (struct word){.text = memcpy(word + 1, text, size), .number = dictionary->count};
+    if (!word || !tsearch(word, &dictionary->tree, by_text)) {
+        free(word);
+        (void)FAIL_NO_MEMORY(error);
+        return NULL;
+    }
+    dictionary->count++;
+    return word;
+}
+
+static bool give_number(const struct word *word, size_t *number)
+{
+    if (word)
+        *number = word->number;
+    return word != NULL;
+}
+
 bool dictionary_find(const struct dictionary *dictionary, const char *text, size_t *number)
 {
-    const struct word wanted = {.text = text};
-    struct word *const *found = tfind(&wanted, &dictionary->tree, by_text);
-    if (found)
-        *number = (*found)->number;
-    return found != NULL;
+    return give_number(dictionary_word(dictionary, text), number);
 }
 
 bool dictionary_number(struct dictionary *dictionary, const char *text, size_t *number,
                        struct error *error)
 {
-    if (dictionary_find(dictionary, text, number))
-        return true;
-    const size_t size = strlen(text) + 1;
-    struct word *word = malloc(sizeof *word + size);
-    if (!word)
-        return FAIL_NO_MEMORY(error);
-    word->text = memcpy(word->storage, text, size);
-    word->number = dictionary->count;
-    if (!tsearch(word, &dictionary->tree, by_text)) {
-        free(word);
-        return FAIL_NO_MEMORY(error);
-    }
-    *number = dictionary->count++;
-    return true;
+    return give_number(dictionary_add(dictionary, text, error), number);
 }
 
 void dictionary_free(struct dictionary *dictionary)

@@ -14,7 +14,18 @@ struct dictionary {
 /* Between the parts of a key. No name that people choose holds it. */
 #define KEY_GAP "\x1f"
 
-/* The text is new if `count` has grown. */
+struct word {
+    const char *text; /* lasts as long as the dictionary */
+    size_t number;
+    size_t value; /* the caller's own; it starts as 0 */
+};
+
+/* Adds the text if it is new, and then `count` grows. NULL if memory is out. */
+struct word *dictionary_add(struct dictionary *dictionary, const char *text, struct error *error);
+/* NULL if the text was never added. */
+struct word *dictionary_word(const struct dictionary *dictionary, const char *text);
+
+/* The same two, where only the number matters. */
 bool dictionary_number(struct dictionary *dictionary, const char *text, size_t *number,
                        struct error *error);
 bool dictionary_find(const struct dictionary *dictionary, const char *text, size_t *number);

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "result/describe.h"
+#include "result/variation.h"
 #include "terminal/grid.h"
 
 enum { MAX_NAMES = 16, MAX_BAR = 32, MIN_BAR = 4 };
@@ -23,33 +23,16 @@ static void add_name(struct names *names, const char *name)
         names->items[names->count++] = name;
 }
 
-static bool varies(const struct result *results, size_t count, const struct parameter *parameter)
-{
-    for (size_t i = 0; i < count; i++) {
-        const struct parameter *other = result_parameter(&results[i], parameter->name);
-        if (!other || other->number != parameter->number ||
-            strcmp(other->text, parameter->text) != 0)
-            return true;
-    }
-    return false;
-}
-
 /* Prints the parameters that stay the same, and returns the others. */
 static struct names print_constants(FILE *stream, const struct result *results, size_t count)
 {
     struct names varying = {0};
-    struct result constant = {0};
-    for (size_t i = 0; i < count; i++)
-        for (size_t p = 0; p < results[i].parameter_count; p++) {
-            const struct parameter *parameter = &results[i].parameters[p];
-            if (varies(results, count, parameter))
-                add_name(&varying, parameter->name);
-            else if (!result_parameter(&constant, parameter->name) &&
-                     constant.parameter_count < MAX_PARAMETERS)
-                constant.parameters[constant.parameter_count++] = *parameter;
-        }
+    const struct variation all = variation_of(results, count, NULL);
+    for (size_t i = 0; i < all.count; i++)
+        if (!all.items[i].is_fixed)
+            add_name(&varying, all.items[i].first->name);
     char text[PARAMETERS_TEXT_SIZE];
-    describe_parameters(&constant, text);
+    describe_fixed(&all, text);
     text_print_wrapped(stream, 0, "%s", text);
     return varying;
 }

@@ -130,3 +130,14 @@ holds figures/roofline.svg ">narrow</"
 holds figures/roofline.svg ">DRAM</"
 lacks figures/roofline.svg ">link</"
 same "$(sed -n 's,^<tr><td><b>\(narrow\|wide\)<.*>\([0-9.]*\)</td></tr>,\2,p' page.html)" "150 7.5"
+
+# A parameter has its curves even if the first point lacks it, and if each value had a run of its own.
+for swept in null '["size"]'; do
+    edit '.results = [first(of("latency")) | .swept = $swept
+        | (.parameters = {space: "shared", size: 1024}),
+          (.parameters = {space: "global", l1: ("use", "bypass"), size: (1024, 2048)})]' \
+        --argjson swept "$swept" >joined.json
+    plots joined.json
+    holds page.html "global use</span>"
+    holds page.html "global bypass</span>"
+done

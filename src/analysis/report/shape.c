@@ -2,46 +2,8 @@
 
 #include <inttypes.h>
 
-#include "base/arithmetic.h"
 #include "base/array.h"
 #include "base/dictionary.h"
-
-static bool same_parameter(const struct parameter *a, const struct parameter *b)
-{
-    return a && b && a->number == b->number && strcmp(a->text, b->text) == 0 &&
-           strcmp(a->name, b->name) == 0;
-}
-
-/* Among the points that have the parameter `among`, or any if that is NULL. A result that could not
- * start has none. */
-static bool varies(struct span sweep, const struct parameter *parameter, const char *among)
-{
-    for (const struct result *point = sweep.results; point < sweep.results + sweep.count; point++)
-        if ((among ? result_parameter(point, among) != NULL : point->parameter_count > 0) &&
-            !same_parameter(parameter, result_parameter(point, parameter->name)))
-            return true;
-    return false;
-}
-
-/* Each of the sweep's parameters once. Its points need not all have the same ones. */
-struct names {
-    const struct parameter *items[2 * MAX_PARAMETERS];
-    size_t count;
-};
-
-static struct names names_of(struct span sweep)
-{
-    struct names names = {.count = 0};
-    for (const struct result *point = sweep.results; point < sweep.results + sweep.count; point++)
-        for (size_t p = 0; p < point->parameter_count; p++) {
-            size_t i = 0;
-            while (i < names.count && strcmp(names.items[i]->name, point->parameters[p].name) != 0)
-                i++;
-            if (i == names.count && i < COUNT_OF(names.items))
-                names.items[names.count++] = &point->parameters[p];
-        }
-    return names;
-}
 
 static bool count_values(struct span sweep, const char *name, size_t *count, struct error *error)
 {
@@ -58,13 +20,12 @@ static bool count_values(struct span sweep, const char *name, size_t *count, str
 
 /* Of the numbers that were swept, the one with the most values. Failing that, the working set,
  * which may follow from a swept choice. */
-static bool find_axis(struct span sweep, const struct names *names, struct sweep_shape *shape,
-                      struct error *error)
+static bool find_axis(struct span sweep, struct sweep_shape *shape, struct error *error)
 {
     const char *working_set = sweep.results->about.size_option;
     size_t best = 0;
-    for (size_t i = 0; i < names->count; i++) {
-        const struct parameter *parameter = names->items[i];
+    for (size_t i = 0; i < shape->all.count; i++) {
+        const struct parameter *parameter = shape->all.items[i].first;
         size_t values = 0;
         if (!count_values(sweep, parameter->name, &values, error))
             return false;
@@ -80,60 +41,29 @@ static bool find_axis(struct span sweep, const struct names *names, struct sweep
 
 /* Each value of another swept parameter has its own curve. But a curve along the working set goes
  * on through the memory levels. */
-static bool splits_curves(struct span sweep, const struct parameter *parameter, const char *axis)
+static bool splits_curves(const struct about *about, const struct varied *item, const char *axis)
 {
-    const struct about *about = &sweep.results->about;
+    const char *name = item->first->name;
     const bool is_level_on_axis = about->level_option && strcmp(about->size_option, axis) == 0 &&
-                                  strcmp(about->level_option, parameter->name) == 0;
-    return parameter->is_swept && strcmp(parameter->name, axis) != 0 && !is_level_on_axis &&
-           varies(sweep, parameter, axis);
-}
-
-static bool find_repeats(struct span sweep, struct sweep_shape *shape, struct error *error)
-{
-    struct dictionary names = {0};
-    bool done = true;
-    for (size_t i = 0; done && i < sweep.count; i++) {
-        const size_t of_earlier_points = names.count;
-        for (size_t f = 0; done && f < sweep.results[i].finding_count; f++) {
-            const struct finding *finding = &sweep.results[i].findings[f];
-            char key[sizeof finding->table + sizeof finding->subject + sizeof finding->name];
-            TEXT_SET(key, "%s" KEY_GAP "%s" KEY_GAP "%s", finding->table, finding->subject,
-                     finding->name);
-            size_t number = 0;
-            done = dictionary_number(&names, key, &number, error);
-            shape->findings_per_point |=
-                number < of_earlier_points && strcmp(finding->table, LEVELS_TABLE) != 0;
-        }
-    }
-    dictionary_free(&names);
-    return done;
+                                  strcmp(about->level_option, name) == 0;
+    return item->first->is_swept && !item->is_fixed && strcmp(name, axis) != 0 && !is_level_on_axis;
 }
 
 bool sweep_shape_find(struct span sweep, struct sweep_shape *shape, struct error *error)
 {
-    *shape = (struct sweep_shape){.axis = "",
-                                  .findings_per_point = sweep.results->about.point_finding != NULL};
-    const struct names names = names_of(sweep);
-    if (!find_axis(sweep, &names, shape, error))
+    const struct about *about = &sweep.results->about;
+    *shape = (struct sweep_shape){.all = variation_of(sweep.results, sweep.count, NULL),
+                                  .axis = "",
+                                  .findings_per_point = about->point_finding != NULL};
+    for (size_t i = 0; i < sweep.count; i++)
+        shape->findings_per_point |= sweep.index[i].repeats_finding;
+    if (!find_axis(sweep, shape, error))
         return false;
-    for (size_t i = 0; i < names.count; i++) {
-        const struct parameter *parameter = names.items[i];
-        if (!varies(sweep, parameter, NULL))
-            shape->fixed[shape->fixed_count++] = parameter;
-        else if (splits_curves(sweep, parameter, shape->axis) &&
-                 shape->splitter_count < MAX_PARAMETERS)
-            shape->splitters[shape->splitter_count++] = parameter->name;
-    }
-    return find_repeats(sweep, shape, error);
-}
-
-void shape_describe_fixed(const struct sweep_shape *shape, char text[PARAMETERS_TEXT_SIZE])
-{
-    struct result fixed = {.parameter_count = shape->fixed_count};
-    for (size_t i = 0; i < shape->fixed_count; i++)
-        fixed.parameters[i] = *shape->fixed[i];
-    describe_parameters(&fixed, text);
+    const struct variation on_axis = variation_of(sweep.results, sweep.count, shape->axis);
+    for (size_t i = 0; i < on_axis.count; i++)
+        if (splits_curves(about, &on_axis.items[i], shape->axis))
+            shape->splitters[shape->splitter_count++] = on_axis.items[i].first->name;
+    return true;
 }
 
 static void append_parameter(struct label *label, const struct parameter *parameter, bool is_named)
@@ -146,12 +76,12 @@ static void append_parameter(struct label *label, const struct parameter *parame
 struct label shape_differences(const struct sweep_shape *shape, const struct sweep_shape *other)
 {
     struct label label = {""};
-    for (size_t i = 0; i < shape->fixed_count; i++) {
-        size_t twin = 0;
-        while (twin < other->fixed_count && !same_parameter(shape->fixed[i], other->fixed[twin]))
-            twin++;
-        if (twin == other->fixed_count)
-            append_parameter(&label, shape->fixed[i], true);
+    for (const struct varied *own = shape->all.items; own < shape->all.items + shape->all.count;
+         own++) {
+        const struct varied *twin = variation_find(&other->all, own->first->name);
+        if (own->is_fixed &&
+            !(twin && twin->is_fixed && parameter_order(own->first, twin->first) == 0))
+            append_parameter(&label, own->first, true);
     }
     return label;
 }

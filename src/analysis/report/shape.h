@@ -3,21 +3,19 @@
 #define GPUGAUGE_ANALYSIS_REPORT_SHAPE_H
 
 #include "analysis/figure.h"
+#include "result/variation.h"
 
 /* It points into the results. */
 struct sweep_shape {
-    const char *axis;                      /* the number along which its curves run, or empty */
-    const char *splitters[MAX_PARAMETERS]; /* each value of these makes another curve */
+    struct variation all;
+    const char *axis;                          /* the number along which its curves run, or empty */
+    const char *splitters[2 * MAX_PARAMETERS]; /* each value of these makes another curve */
     size_t splitter_count;
-    const struct parameter *fixed[MAX_PARAMETERS];
-    size_t fixed_count;
     bool findings_per_point; /* each is about its own point, and not about the whole sweep */
 };
 
 bool sweep_shape_find(struct span sweep, struct sweep_shape *shape, struct error *error);
 
-/* As describe_parameters, for the fixed ones. */
-void shape_describe_fixed(const struct sweep_shape *shape, char text[PARAMETERS_TEXT_SIZE]);
 /* The fixed parameters that `other` does not share. */
 struct label shape_differences(const struct sweep_shape *shape, const struct sweep_shape *other);
 /* Adds the peer, if there is one. It gives no direction, which is the variant's to say. */

@@ -6,6 +6,7 @@
 
 #include "analysis/report/outcome.h"
 #include "base/arithmetic.h"
+#include "result/floors.h"
 
 enum { MOST_FINDINGS_SHOWN = 3 };
 
@@ -54,7 +55,8 @@ static bool write_extremes(const struct page *page, struct span sweep)
     return true;
 }
 
-/* The first few numbers that stand alone. False if there are none. */
+/* The first few numbers that stand alone, but not the one that the GPU's verdict has already. False
+ * if there are none. */
 static bool write_main_findings(const struct page *page, const struct page_sweep *sweep)
 {
     size_t shown = 0;
@@ -62,7 +64,8 @@ static bool write_main_findings(const struct page *page, const struct page_sweep
         const struct result *result = &sweep->span.results[i];
         for (size_t f = 0; is_measured(result) && f < result->finding_count; f++) {
             const struct finding *finding = &result->findings[f];
-            if (finding->table[0] == '\0' && !isnan(finding->value) && shown < MOST_FINDINGS_SHOWN)
+            if (finding->table[0] == '\0' && !isnan(finding->value) &&
+                strcmp(finding->name, DRAM_FINDING) != 0 && shown < MOST_FINDINGS_SHOWN)
                 html(page->stream, "%s%s %s <b>%s</b>", shown++ > 0 ? ", " : "", finding->subject,
                      finding->name, describe_cell(finding).text);
         }

@@ -24,14 +24,14 @@ static void write_parameters(const struct page *page, const struct topic *topic)
 {
     char first[PARAMETERS_TEXT_SIZE];
     char own[PARAMETERS_TEXT_SIZE];
-    shape_describe_fixed(&topic->sweeps->shape, first);
+    describe_fixed(&topic->sweeps->shape.all, first);
     bool all_same = true;
     for (size_t s = 1; s < topic->count; s++) {
-        shape_describe_fixed(&topic->sweeps[s].shape, own);
+        describe_fixed(&topic->sweeps[s].shape.all, own);
         all_same &= strcmp(own, first) == 0;
     }
     for (size_t s = 0; s < (all_same ? 1 : topic->count); s++) {
-        shape_describe_fixed(&topic->sweeps[s].shape, own);
+        describe_fixed(&topic->sweeps[s].shape.all, own);
         if (own[0] == '\0')
             continue;
         html(page->stream, "<p class=\"note\">");

@@ -12,13 +12,13 @@
 
 static void use_as_fleet(FILE *sink, const struct source *source)
 {
-    struct fleet fleet = {.paths = calloc(1, sizeof(char *)),
-                          .ages = calloc(1, sizeof(struct age))};
+    struct fleet fleet = {.files = calloc(1, sizeof *fleet.files), .file_count = 1};
     struct error error;
-    fleet.paths[fleet.path_count++] = strdup("input");
+    fleet.files->path = strdup("input");
     for (size_t i = 0; i < source->run_count; i++)
         require(fleet_add_run(&fleet, &source->runs[i], 0, &error));
-    require(fleet_judge(&fleet, 0, &error) && fleet_print(sink, &fleet, false, &error));
+    require(fleet_judge_absence(&fleet, &error) && fleet_judge_speeds(&fleet, 0, &error) &&
+            fleet_print(sink, &fleet, false, &error));
     fleet_free(&fleet);
 }
 
