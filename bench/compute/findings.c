@@ -200,11 +200,10 @@ static void judge_fp32_rate(const struct geometry *geometry, const struct varian
     finding->is_too_slow = finding->value < finding->expected;
     finding->verdict = finding->is_too_slow ? VERDICT_FAIL : VERDICT_PASS;
     if (finding->is_too_slow)
-        TEXT_SET(finding->text,
-                 "all %ss are slow, at %s of %s; reset the GPU, and see whether its "
-                 "clock is locked",
+        TEXT_SET(finding->text, "all %ss are slow, at %s of %s; reset the GPU%s",
                  unit_name(geometry), describe_amount(variant->clock_hz, "Hz").text,
-                 describe_amount(geometry->clock_hz, "Hz").text);
+                 describe_amount(geometry->clock_hz, "Hz").text,
+                 clock_share < of_clock ? ", and see whether its clock is locked" : "");
 }
 
 /* A type that the GPU lacks is no gap in the test. One that only the kernels lack is. */

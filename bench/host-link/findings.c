@@ -203,8 +203,9 @@ static void fail_link(struct finding *finding, struct pcie_link trained, const c
 /* The least that the card may allow. */
 static struct pcie_link link_of_card(const struct pcie_state *link)
 {
-    return (struct pcie_link){link->gpu.generation,
-                              link->gpu.width / (link->may_lack_lanes ? 2 : 1)};
+    /* A card that reports fewer than 16 lanes already tells how it is wired. */
+    const bool may_be_halved = link->may_lack_lanes && link->gpu.width == 16;
+    return (struct pcie_link){link->gpu.generation, may_be_halved ? 8 : link->gpu.width};
 }
 
 static void judge_all_training(struct result *usual, const struct pcie_state *link)

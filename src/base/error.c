@@ -12,6 +12,7 @@ void error_set(struct error *error, enum exit_status status, const char *format,
     va_start(arguments, format);
     error->status = status;
     error->culprit = CULPRIT_OTHER;
+    error->has_unseen_gpus = false;
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
 }

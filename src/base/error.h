@@ -25,6 +25,8 @@ struct error {
     enum exit_status status;
     char message[MESSAGE_SIZE];
     enum culprit culprit;
+    /* With EXIT_NO_GPU: the kernel has GPUs, and only a library or a back end is missing. */
+    bool has_unseen_gpus;
 };
 
 C_LINKAGE void error_set(struct error *error, enum exit_status status, const char *format, ...)

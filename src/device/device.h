@@ -28,6 +28,7 @@ struct geometry {
     bool is_integrated;    /* its memory is the host's */
     uint32_t host_sharers; /* the GPUs that use the host's memory, if there are several */
     bool is_slice;         /* of a GPU, as under MIG */
+    bool shares_units; /* as under MPS, where no time slice ends the kernel of another process */
 
     uint32_t units; /* what a block runs on: SMs or CUs */
     uint32_t warp;

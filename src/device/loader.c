@@ -34,6 +34,11 @@ static void keep_queues_apart(void)
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", "8", 1);
 }
 
+static bool kernel_has_gpus(enum backend_id id)
+{
+    return access(id == BACKEND_HIP ? "/dev/kfd" : "/proc/driver/nvidia/gpus", F_OK) == 0;
+}
+
 static bool load(enum backend_id id, const struct backend **backend, struct error *error)
 {
     const char *name = backend_names[id];
@@ -43,15 +48,17 @@ static bool load(enum backend_id id, const struct backend **backend, struct erro
     if (access(path, F_OK) != 0) {
         if (id == BACKEND_EMULATOR)
             return FAIL(error, EXIT_CANNOT_RUN, "%s is missing; reinstall gpugauge", path);
-        return FAIL(error, EXIT_NO_GPU,
-                    "the back end is not installed; install gpugauge-%s, or configure --with-%s",
-                    name, name);
+        error_set(error, EXIT_NO_GPU,
+                  "the back end is not installed; install gpugauge-%s, or configure --with-%s",
+                  name, name);
+        error->has_unseen_gpus = kernel_has_gpus(id);
+        return false;
     }
     keep_queues_apart();
     void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     *backend = module ? dlsym(module, "gpugauge_backend") : NULL;
     /* A cluster shares one installation, and only the nodes with AMD GPUs have ROCm. */
-    const bool needless = id == BACKEND_HIP && access("/dev/kfd", F_OK) != 0;
+    const bool needless = id == BACKEND_HIP && !kernel_has_gpus(id);
     if (!*backend)
         return FAIL(error, needless ? EXIT_NO_GPU : EXIT_CANNOT_RUN,
                     "cannot load the back end: %s; install its runtime library, or name that "

@@ -1,6 +1,7 @@
 #include "device/loader.h"
 
 #include <ctype.h>
+#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -13,6 +14,7 @@ bool targets_list(enum backend_id id, const char *wanted, struct targets *target
 {
     struct error failure = {.status = EXIT_OK};
     char absences[MESSAGE_SIZE] = "";
+    bool has_unseen_gpus = false;
     targets->count = 0;
     targets->broken = BACKEND_AUTO;
     for (enum backend_id each = BACKEND_CUDA; each < BACKEND_COUNT; each++) {
@@ -22,6 +24,7 @@ bool targets_list(enum backend_id id, const char *wanted, struct targets *target
             continue;
         if (cause.status == EXIT_NO_GPU) {
             TEXT_APPEND(absences, " %s: %s.", backend_names[each], cause.message);
+            has_unseen_gpus |= cause.has_unseen_gpus;
             continue;
         }
         if (failure.culprit != CULPRIT_GPU) {
@@ -42,6 +45,7 @@ bool targets_list(enum backend_id id, const char *wanted, struct targets *target
     if (failure.status == EXIT_OK)
         error_set(error, EXIT_NO_GPU,
                   "no usable GPU.%s To run without a GPU, add --backend=emulator.", absences);
+    error->has_unseen_gpus = has_unseen_gpus;
     return false;
 }
 
@@ -91,14 +95,20 @@ static bool unknown_device(const struct targets *found, const char *option, cons
                 known);
 }
 
-/* An index, a UUID or a PCI address. */
+/* An index, a whole UUID of either vendor, or a whole PCI address. Anything else is mistyped. */
 static bool could_name_a_gpu(const char *id)
 {
-    const char *digits = uuid_without_prefix(id);
-    const size_t length = strlen(digits);
-    return length > 0 && (strspn(id, "0123456789") == strlen(id) ||
-                          (strspn(digits, "0123456789abcdefABCDEF-:.") == length &&
-                           (digits != id || strpbrk(id + 1, "-:"))));
+    regex_t form;
+    if (regcomp(&form,
+                "^([0-9]+|[0-9a-f]{16}(\\.[0-7])?|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|"
+                "([0-9a-f]{4,8}:)?[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7])$",
+                REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0)
+        return false;
+    const char *bare = uuid_without_prefix(id);
+    const bool is_cut_short = bare != id && strlen(bare) < 16;
+    const bool fits = !is_cut_short && regexec(&form, bare, 0, NULL, 0) == 0;
+    regfree(&form);
+    return fits;
 }
 
 bool targets_keep(struct targets *targets, const char *option, const char *wanted,

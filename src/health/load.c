@@ -115,16 +115,18 @@ static void judge_clock(const struct course *course, const struct result *loaded
         geometry->clock_hz * least_share_of_nominal(loaded) *
         (draws_its_limit && !target_is_for_servers(geometry->architecture) ? SHARE_FOR_A_SMALL_CARD
                                                                            : 1);
-    if (course->throttle & THROTTLE_CLOCK_SETTING) {
-        clock->verdict = VERDICT_NOTE;
-        TEXT_SET(clock->text, "set by an administrator");
-    } else if (is_mostly_under(loaded, floor_hz)) {
+    if (is_mostly_under(loaded, floor_hz)) {
         TEXT_SET(clock->text,
                  "mostly under %s, of a nominal %s; reset the GPU, and see whether its "
                  "clock is locked",
                  describe_amount(floor_hz, "Hz").text,
                  describe_amount(geometry->clock_hz, "Hz").text);
         blame_slowness(clock, loaded);
+    } else if (course->throttle & THROTTLE_CLOCK_SETTING) {
+        /* No driver tells which clock was chosen, so a low one may be a fault as well. */
+        clock->verdict =
+            course->lowest_clock_hz < geometry->clock_hz / 2 ? VERDICT_UNKNOWN : VERDICT_NOTE;
+        TEXT_SET(clock->text, "the driver says that an administrator has set the clocks");
     } else if (course->lowest_clock_hz < geometry->clock_hz / 2 && !is_explained) {
         clock->verdict = VERDICT_UNKNOWN;
         TEXT_SET(clock->text,

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "health/judging.h"
+#include "measure/disturbance.h"
 #include "result/standard.h"
 #include "result/sustained.h"
 
@@ -23,6 +24,18 @@ static double cost_of(const struct result *result, const char *name)
     return metric_infos[result->headline].higher_is_better ? 1 / value : value;
 }
 
+/* No driver tells which clocks were chosen, so only a GPU at the same ones shows what they allow.
+ */
+static bool has_no_lower_setting(const struct result *own, const struct result *other,
+                                 const char *variant)
+{
+    const struct variant_result *theirs = result_variant(other, variant);
+    return !(own->state.throttle & THROTTLE_CLOCK_SETTING) ||
+           (theirs &&
+            clocks_are_comparable(result_variant(own, variant)->clock_hz, theirs->clock_hz) &&
+            !(own->state.memory_clock_hz < other->state.memory_clock_hz));
+}
+
 struct standing {
     double share; /* of the usual speed; NAN without a sibling */
     bool is_slow;
@@ -38,7 +51,8 @@ static struct standing standing_of(const struct node *node, enum part part, size
     for (size_t i = 0; i < node->listed; i++) {
         const struct part_results theirs = results_of_part(&node->gpus[i], part);
         const struct result *other = position < theirs.count ? &theirs.first[position] : NULL;
-        if (!other || other == own || !are_siblings(&own->device, &other->device))
+        if (!other || other == own || !are_siblings(&own->device, &other->device) ||
+            !has_no_lower_setting(own, other, variant))
             continue;
         allowed_power = fmin(allowed_power, own->state.power_limit / other->state.power_limit);
         costs[count] = cost_of(other, variant);
@@ -71,7 +85,7 @@ void judge_siblings(const struct node *node, const struct evidence *gpu, enum pa
                 variant = own->variants[i].name;
             }
         }
-        if (!variant || own->doubt[0] != '\0' || (own->state.throttle & THROTTLE_CLOCK_SETTING))
+        if (!variant || own->doubt[0] != '\0')
             continue;
         struct finding *finding = result_add_finding(
             verdict, parts[part].name, "share of its siblings", fmin(worst.share, 1), "share");

@@ -12,6 +12,7 @@
 #include "base/array.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "device/host_limits.h"
 #include "health/channel.h"
 #include "health/worker.h"
 
@@ -243,6 +244,11 @@ static bool hear(struct supervisor *supervisor, size_t index, struct error *erro
     return give_up(supervisor, index, &trouble, error);
 }
 
+static bool has_company(const struct evidence *gpu)
+{
+    return gpu->device.geometry.others_hold_memory == TRISTATE_YES;
+}
+
 static bool note_silence(struct supervisor *supervisor, size_t index, double seconds,
                          struct error *error)
 {
@@ -254,7 +260,14 @@ static bool note_silence(struct supervisor *supervisor, size_t index, double sec
     process->silent_seconds += seconds;
     process->silent_since_stop += process->was_stopped ? seconds : 0;
     struct error trouble;
-    if (process->silent_seconds >= timeout)
+    const struct evidence *gpu = supervisor->list_has_ended && index < supervisor->node->listed
+                                     ? &supervisor->node->gpus[index]
+                                     : NULL;
+    if (process->silent_seconds >= timeout && gpu && has_company(gpu) &&
+        gpu->device.geometry.shares_units)
+        (void)BLAME(&trouble, CULPRIT_NEIGHBOUR, "no answer for %g s, beside another client of MPS",
+                    timeout);
+    else if (process->silent_seconds >= timeout)
         (void)BLAME(&trouble, CULPRIT_GPU, "%s hangs: no answer for %g s; see the kernel log",
                     subject, timeout);
     else if (process->silent_since_stop >= SECONDS_TO_STOP)
@@ -358,8 +371,14 @@ static void blame_aborts(const struct supervisor *supervisor)
     for (size_t i = 0; i < supervisor->count && i < supervisor->node->listed; i++) {
         const struct process *process = &supervisor->processes[i];
         struct evidence *gpu = &supervisor->node->gpus[i];
-        if (process->broke_off && WIFSIGNALED(process->end) && WTERMSIG(process->end) == SIGABRT &&
-            gpu->has_opened && gpu->device.geometry.vendor == VENDOR_AMD)
+        if (!process->broke_off || !WIFSIGNALED(process->end) ||
+            WTERMSIG(process->end) != SIGABRT || !gpu->has_opened ||
+            gpu->device.geometry.vendor != VENDOR_AMD || host_limits_are_tight())
+            continue;
+        if (has_company(gpu))
+            (void)BLAME(&gpu->trouble, CULPRIT_NEIGHBOUR,
+                        "the runtime ended the test, perhaps for another process's hang");
+        else
             (void)BLAME(&gpu->trouble, CULPRIT_GPU,
                         "the runtime ended the test, as it does when the GPU hangs or has a "
                         "memory fault; see amdgpu's messages in the kernel log");

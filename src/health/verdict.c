@@ -247,8 +247,12 @@ bool node_judge(const struct node *node, uint64_t expected, struct report *repor
         if (!verdict)
             return FAIL_NO_MEMORY(error);
         if (gpu->device.name[0] == '\0' || gpu->trouble.status == EXIT_NO_GPU) {
-            list_is_whole &= gpu->trouble.status == EXIT_NO_GPU;
-            judge_list(&gpu->trouble, verdict);
+            struct error trouble = gpu->trouble;
+            /* GPUs that this program has no means to count are not missing. */
+            if (trouble.has_unseen_gpus && expected > 0)
+                trouble.status = EXIT_CANNOT_RUN;
+            list_is_whole &= trouble.status == EXIT_NO_GPU;
+            judge_list(&trouble, verdict);
             continue;
         }
         if (gpu->report.count > 0)

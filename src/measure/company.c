@@ -50,7 +50,9 @@ const char *company_link_suspicion(struct company_watch *watch, struct session *
         const double traffic =
             backend->read_link_traffic ? backend->read_link_traffic(session) : NAN;
         watch->link_looked_at = host_seconds();
-        if (!(traffic <= MOST_IDLE_TRAFFIC)) {
+        /* A check goes on where the driver cannot tell: beside company, no slowness is a fault. */
+        if (isnan(traffic) ? !watch->target->device.geometry.yields_to_jobs
+                           : traffic > MOST_IDLE_TRAFFIC) {
             watch->link_shared_until = watch->link_looked_at + SECONDS_THAT_TRAFFIC_COUNTS;
             watch->link_suspicion =
                 isnan(traffic)

@@ -202,6 +202,12 @@ static bool mind_company(struct experiment *experiment, double seconds, struct e
            experiment_yield("a job has started on the GPU", error);
 }
 
+static bool uses_link(const struct plan *plan)
+{
+    return plan_bytes_in(plan, PLACE_PINNED) > 0 || plan_bytes_in(plan, PLACE_PAGEABLE) > 0 ||
+           plan_bytes_in(plan, PLACE_PEER) > 0;
+}
+
 void experiment_record_state(struct experiment *experiment, struct result *result)
 {
     const struct backend *backend = experiment->backend;
@@ -219,6 +225,8 @@ void experiment_record_state(struct experiment *experiment, struct result *resul
     if (experiment->had_company ||
         (result->had_company == TRISTATE_UNKNOWN && others_hold_memory(experiment->plan->geometry)))
         result->had_company = TRISTATE_YES;
+    if (result->had_company == TRISTATE_YES && uses_link(experiment->plan))
+        TEXT_SET(result->doubt, "another process had the GPU open, and may have used the link");
 }
 
 bool experiment_begin(struct experiment *experiment, struct error *error)
@@ -328,12 +336,6 @@ bool trial_run(struct experiment *experiment, const struct trial *trial, struct 
            experiment->backend->run(experiment->session, bound.sequence,
                                     experiment->settings->profile ? range : NULL, error) &&
            verify(experiment, trial, NULL, error);
-}
-
-static bool uses_link(const struct plan *plan)
-{
-    return plan_bytes_in(plan, PLACE_PINNED) > 0 || plan_bytes_in(plan, PLACE_PAGEABLE) > 0 ||
-           plan_bytes_in(plan, PLACE_PEER) > 0;
 }
 
 bool trial_time(struct experiment *experiment, const struct trial *trial, struct sample *sample,

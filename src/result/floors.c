@@ -10,6 +10,10 @@
 #define USUAL_SHARE 0.65
 #define LENIENT_SHARE 0.50
 
+/* Of the nominal clock. The lowest that a driver offers is 7% or more, as 210 MHz on an RTX 4090.
+ */
+#define LOWEST_SETTABLE_SHARE 0.05
+
 /* In a shorter launch, the start and the end cost a visible part of the bandwidth. */
 #define SHORTEST_STREAM_SECONDS 0.5e-3
 
@@ -28,6 +32,11 @@ static struct memory_floor floor_at(const struct device *device, double share, c
         .share = share, .bandwidth = share * device->geometry.pin_bandwidth, .basis = basis};
 }
 
+static double share_of_power_allowed(const struct gpu_state *state)
+{
+    return fmin(1, state->power_limit / state->default_power_limit);
+}
+
 struct memory_floor memory_floor(const struct device *device, const struct gpu_state *state,
                                  double best)
 {
@@ -42,13 +51,14 @@ struct memory_floor memory_floor(const struct device *device, const struct gpu_s
     if (unit_cycles > 0 && geometry->pin_bandwidth > MOST_BYTES_PER_UNIT_CYCLE * unit_cycles)
         return no_floor("there are too few compute units to keep the memory busy");
 
+    if (state->throttle & THROTTLE_POWER_CAP)
+        return floor_at(device, LENIENT_SHARE * share_of_power_allowed(state),
+                        "a GPU at its power limit");
     if (geometry->vendor != VENDOR_NVIDIA)
         return floor_at(device, LENIENT_SHARE, "this vendor's GPUs");
     /* Without NVML, only the name tells of MIG. */
     if (state->mig == TRISTATE_YES || strstr(device->name, " MIG "))
         return floor_at(device, LENIENT_SHARE, "a MIG instance");
-    if (state->throttle & THROTTLE_POWER_CAP)
-        return floor_at(device, LENIENT_SHARE, "a GPU at its power limit");
     const struct nvidia_target *target = nvidia_target_or_plain(geometry->architecture);
     if (target->tight_floor_units > 0 && geometry->units >= target->tight_floor_units)
         return floor_at(device, TIGHT_SHARE, "HBM on Hopper");
@@ -97,7 +107,9 @@ double least_share_of_nominal(const struct result *result)
 {
     const struct gpu_state *state = &result->state;
     /* The clock of an integrated GPU follows power modes of which no driver tells. */
-    if ((state->throttle & THROTTLE_CLOCK_SETTING) || result->device.geometry.is_integrated)
+    if (result->device.geometry.is_integrated)
         return 0;
-    return LEAST_SHARE_OF_NOMINAL * fmin(1, state->power_limit / state->default_power_limit);
+    if (state->throttle & THROTTLE_CLOCK_SETTING)
+        return LOWEST_SETTABLE_SHARE;
+    return LEAST_SHARE_OF_NOMINAL * share_of_power_allowed(state);
 }

@@ -208,6 +208,12 @@ const struct parameter *result_parameter(const struct result *result, const char
     return NULL;
 }
 
+bool device_is_absent(const struct device *device)
+{
+    return device->name[0] == '\0' ||
+           (device->uuid[0] == '\0' && device->pci[0] == '\0' && device->geometry.units == 0);
+}
+
 struct identity device_identity(const struct device *device)
 {
     struct identity identity = {"none"};

@@ -208,6 +208,8 @@ struct identity {
 /* What tells a device from the others of its host. A scheduler gives every task's GPU the index
  * 0, so this is the UUID or the address wherever there is one. */
 struct identity device_identity(const struct device *device);
+/* No GPU was found, or the driver has lost one and can no longer say which. */
+bool device_is_absent(const struct device *device);
 
 /* Keeps the graver status and its reason. */
 void result_set_status(struct result *result, enum status status, const char *format, ...)

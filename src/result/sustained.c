@@ -8,6 +8,7 @@
 enum { FEWEST_STRETCHES = 2 };
 /* Half of a tenth, so that a fall in the last tenth holds a whole window. */
 #define SHORTEST_SHARE_OF_TIME 0.05
+#define LONGEST_WINDOW_SECONDS 10.0
 #define SETTLING_SECONDS 2.0
 #define MOST_LEEWAY_OF_A_GPU 0.2
 
@@ -99,8 +100,8 @@ struct sustained sustained_speed(const struct variant_result *variant, enum metr
     size_t first = 0;
     while (first < course.count && course.moments[first].seconds <= from_seconds)
         first++;
-    course.window_seconds =
-        SHORTEST_SHARE_OF_TIME * (start_of(&course, course.count) - start_of(&course, first));
+    const double seconds = start_of(&course, course.count) - start_of(&course, first);
+    course.window_seconds = fmin(SHORTEST_SHARE_OF_TIME * seconds, LONGEST_WINDOW_SECONDS);
 
     /* Each window is held against the best of those before it. The best of the whole series could
      * come after a dip, and hide it. */
@@ -171,16 +172,15 @@ void judge_fall(struct result *result, double first_power_limit)
     kept->verdict = VERDICT_PASS;
     if (kept->value >= kept->expected)
         return;
-    const char *excuse =
-        (throttle & THROTTLE_CLOCK_SETTING) || result->state.power_limit < first_power_limit - 1
-            ? "an administrator set the clocks or the power limit"
-        : (throttle & THROTTLE_THERMAL) && holds_temperature_by_design(result)
-            ? "the driver holds the temperature"
-            : NULL;
-    kept->is_too_slow = !excuse;
-    kept->verdict = excuse ? VERDICT_NOTE : VERDICT_FAIL;
+    const bool is_set =
+        (throttle & THROTTLE_CLOCK_SETTING) || result->state.power_limit < first_power_limit - 1;
+    const bool is_held = (throttle & THROTTLE_THERMAL) && holds_temperature_by_design(result);
+    kept->is_too_slow = !is_set && !is_held;
+    kept->verdict = is_held ? VERDICT_NOTE : is_set ? VERDICT_UNKNOWN : VERDICT_FAIL;
     TEXT_SET(kept->text, "%s fell after %s; %s", name, format_seconds(deepest.worst_seconds).text,
-             excuse ? excuse : "check the cooling and the power supply");
+             is_held  ? "the driver holds the temperature"
+             : is_set ? "an administrator may have changed the clocks or the power limit"
+                      : "check the cooling and the power supply");
 }
 
 /* At a limit the clock follows what the chip leaks, which grows with heat and differs by chip. */

@@ -22,6 +22,8 @@ course 1 60 'if . > 54.1 then 0.53 else 1 end'
 holds out "kept: 53.0%, expected at least 60.0%; matrix-bf16 fell after 54.00 s"
 course 1 60 'if . > 20 and . < 26 then 0.53 else 1 end' false
 course 1 3600 'if . > 3000 then 0.53 else 1 end'
+# A quarter of an hour in a day.
+course 1 86400 'if . > 85500 then 0.25 else 1 end'
 course 1 1 'if . > 0.6 then 0.53 else 1 end'
 course 1 60 '1 - . / 100'
 # A power cap that begins late is no settling.

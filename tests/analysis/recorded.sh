@@ -67,3 +67,15 @@ for file in slow.json slow-earlier.json; do
     expect 0 gpugauge report --output=page.html $file
     holds page.html "DRAM share of the pins"
 done
+
+# A GPU that the driver had lost, and could not name, is back.
+play "gpus=1 vanished" 1 gpugauge check --duration=0.02 --output=lost.json
+jq '.context.date = "2020-01-01T00:00:00Z"' lost.json >checks/earlier.json
+for case in 1:1 2:0; do
+    jq '.context.date = "2020-01-01T00:01:00Z" | .context.gpus.found = '"${case%:*}"'
+        | .results |= map(select(.device.index < '"${case%:*}"'))' 2.json >checks/later.json
+    expect 0 gpugauge export --format=prometheus checks/*.json
+    same "$(grep -c '^gpugauge_result_status.*status="failed".* 1$' out || true)" "${case#*:}"
+done
+expect 4 gpugauge fleet checks
+holds out "2 GPUs in 2 files: 0 slow, 0 failed"

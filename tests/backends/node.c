@@ -31,6 +31,7 @@ void node_shape(struct geometry *geometry, size_t *count)
     geometry->clock_hz = 2e9 / SLOW_MOTION;
     geometry->pin_bandwidth /= SLOW_MOTION;
     geometry->others_hold_memory = TRISTATE_NO;
+    geometry->shares_units = scripted("mps");
 }
 
 void node_borrow(const struct backend *emulator, struct backend *table)

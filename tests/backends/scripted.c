@@ -36,6 +36,11 @@ static bool list(struct device devices[MAX_DEVICES], size_t *count, struct error
         return BLAME(error, CULPRIT_GPU, "the fabric is not ready; start its manager");
     if (scripted("driverless"))
         return FAIL(error, EXIT_CANNOT_RUN, "the driver is broken");
+    if (scripted("libraryless")) {
+        error_set(error, EXIT_NO_GPU, "its library is missing");
+        error->has_unseen_gpus = true;
+        return false;
+    }
     while (scripted("deaf"))
         nanosleep(&(struct timespec){.tv_sec = 1}, NULL);
     if (!emulator->list(devices, count, error))

@@ -58,6 +58,10 @@ START_TEST(settings_and_unknown_limits_are_not_held_against_a_gpu)
     const struct gpu_state locked = {.throttle = THROTTLE_CLOCK_SETTING};
     ck_assert_double_eq_tol(memory_floor(&device, &hot, 1e12).share, 0.8, 1e-9);
     ck_assert_double_eq_tol(memory_floor(&device, &capped, 1e12).share, 0.5, 1e-9);
+    const struct gpu_state starved = {
+        .throttle = THROTTLE_POWER_CAP, .power_limit = 175, .default_power_limit = 700};
+    ck_assert_double_eq_tol(memory_floor(&device, &starved, 1e12).share, 0.125, 1e-9);
+    ck_assert_double_eq_tol(least_share_of_nominal(&(struct result){.state = starved}), 0.1, 1e-9);
     ck_assert_double_eq_tol(memory_floor(&device, &split, 1e12).share, 0.5, 1e-9);
     ck_assert(isnan(memory_floor(&device, &locked, 1e12).bandwidth));
     ck_assert(isnan(memory_floor(&device, &hot, 5e12).bandwidth));

@@ -5,6 +5,7 @@
 #include "../../bench/memory-test/args.h"
 #include "base/text.h"
 #include "health/health.h"
+#include "measure/company.h"
 #include "planning.h"
 #include "result/sustained.h"
 #include "suite.h"
@@ -127,6 +128,11 @@ START_TEST(link_replays_are_judged_by_their_rate)
 }
 END_TEST
 
+static struct {
+    enum tristate had_company;
+    double power_limit;
+} outside = {TRISTATE_NO, NAN};
+
 /* Of a GPU without ECC, after a load of a minute. Its clock and speed have the first share of the
  * nominal ones for half of that, and then the second. */
 static struct error verdict_after_load(enum card which, uint32_t throttle, double first,
@@ -151,7 +157,10 @@ static struct error verdict_after_load(enum card which, uint32_t throttle, doubl
                                              .throttle = throttle,
                                              .clock_hz = share * device->geometry.clock_hz};
     }
-    judge_fall(result, NAN);
+    result->had_company = outside.had_company;
+    result->state.power_limit = outside.power_limit;
+    judge_fall(result, 700);
+    result_heed_findings(result);
     return judged(&node);
 }
 
@@ -167,6 +176,19 @@ START_TEST(a_load_may_lose_a_quarter_of_its_speed_and_more_at_its_cap)
     ck_assert_int_eq(verdict_after_load(H100, THROTTLE_POWER_CAP, 1, 0.61).status, EXIT_OK);
     assert_holds(verdict_after_load(H100, THROTTLE_POWER_CAP, 1, 0.53).message, "speed kept 53.0%");
     ck_assert_int_eq(verdict_after_load(H100, THROTTLE_CLOCK_SETTING, 1, 0.25).status, EXIT_OK);
+}
+END_TEST
+
+START_TEST(a_fall_may_have_a_cause_outside_the_gpu)
+{
+    outside.power_limit = 350;
+    ck_assert_int_eq(verdict_after_load(H100, 0, 1, 0.5).status, EXIT_OK);
+    outside.power_limit = 700;
+    ck_assert_int_eq(verdict_after_load(H100, 0, 1, 0.5).status, EXIT_CHECK_FAILED);
+    outside.had_company = TRISTATE_YES;
+    assert_holds(verdict_after_load(H100, 0, 1, 0.5).message, "busy: it is slow");
+    outside.had_company = TRISTATE_NO;
+    outside.power_limit = NAN;
 }
 END_TEST
 
@@ -189,8 +211,84 @@ START_TEST(heat_may_slow_a_consumers_gpu_only_by_the_driver_and_only_to_half)
 }
 END_TEST
 
+/* Whether the second of two H100s is slow beside the first, which is `faster` times as fast. */
+static bool is_slow_beside(enum part part, double faster, void (*change)(struct result *second))
+{
+    struct node node = {.gpus = calloc(2, sizeof *node.gpus), .count = 2, .listed = 2};
+    ck_assert_ptr_nonnull(node.gpus);
+    for (size_t i = 0; i < node.count; i++) {
+        struct evidence *gpu = &node.gpus[i];
+        gpu->has_opened = true;
+        gpu->part_ends[part] = 1;
+        struct result *result = report_add_result(&gpu->report);
+        result->device = gpu->device = *card_device(H100);
+        result->verified = true;
+        result->headline = METRIC_BANDWIDTH;
+        result->state.power_limit = 700;
+        result_add_variant(result, "any")->metrics[METRIC_BANDWIDTH].estimate.value =
+            i == 0 ? faster : 1;
+        if (i == 1 && change)
+            change(result);
+    }
+    return judged(&node).status == EXIT_CHECK_FAILED;
+}
+
+static void halve_power(struct result *result)
+{
+    result->state.power_limit /= 2;
+}
+
+static void rename_model(struct result *result)
+{
+    TEXT_SET(result->device.name, "another");
+}
+
+static void slice(struct result *result)
+{
+    result->device.geometry.is_slice = true;
+}
+
+START_TEST(only_a_like_gpu_shows_that_another_is_slow)
+{
+    ck_assert(is_slow_beside(PART_MEMORY, 1.4, NULL) && !is_slow_beside(PART_MEMORY, 1.3, NULL));
+    ck_assert(is_slow_beside(PART_LOAD, 1.7, NULL) && !is_slow_beside(PART_LOAD, 1.6, NULL));
+    ck_assert(!is_slow_beside(PART_HOST_LINK, 2, NULL));
+    ck_assert(!is_slow_beside(PART_COMPUTE, 2.6, halve_power));
+    ck_assert(is_slow_beside(PART_COMPUTE, 2.8, halve_power));
+    ck_assert(!is_slow_beside(PART_COMPUTE, 2, rename_model));
+    ck_assert(!is_slow_beside(PART_COMPUTE, 2, slice));
+}
+END_TEST
+
+/* A job that copies in bursts rests during the second look. */
+static double bursty_traffic(struct session *session)
+{
+    static int looks;
+    (void)session;
+    return looks++ == 0 ? 20e9 : 0;
+}
+
+START_TEST(a_pause_in_a_jobs_copies_does_not_free_the_link)
+{
+    const struct target target = {.backend =
+                                      &(struct backend){.read_link_traffic = bursty_traffic}};
+    struct company_watch watch = company_watch_begin(&target);
+    watch.is_present = TRISTATE_YES;
+    ck_assert_ptr_nonnull(company_link_suspicion(&watch, NULL));
+    ck_assert_double_eq_tol(watch.link_shared_until - watch.link_looked_at, 0.5, 1e-6);
+    watch.link_shared_until = INFINITY;
+    watch.link_looked_at = -INFINITY;
+    ck_assert_ptr_nonnull(company_link_suspicion(&watch, NULL));
+    watch.link_shared_until = -INFINITY;
+    ck_assert_ptr_null(company_link_suspicion(&watch, NULL));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, only_a_like_gpu_shows_that_another_is_slow);
+    tcase_add_test(tests, a_pause_in_a_jobs_copies_does_not_free_the_link);
+    tcase_add_test(tests, a_fall_may_have_a_cause_outside_the_gpu);
     tcase_add_loop_test(tests, every_duty_leaves_room_for_a_job_on_every_gpu, 0, CARD_COUNT);
     tcase_add_loop_test(tests, a_healthy_gpu_passes_and_one_at_half_the_speed_fails, 0, CARD_COUNT);
     tcase_add_test(tests, memory_that_the_caches_could_hold_proves_nothing);

@@ -16,11 +16,18 @@ says "neighbour vanished" 1 "GPU 1 faulty: presence: the driver cannot reach it"
 says "neighbour vanished" 1 "GPU 1 faulty: presence" --device=0,1
 says "neighbour vanished" 4 "GPU 0 busy" --device=0
 says neighbour 1 "faulty: GPUs are missing: found 1, expected 2" --expect-devices=2
-for gone in 1 0,1 GPU-abc7 0000:4b:00.0; do
+for gone in 1 0,1 GPU-0123456789abcdef GPU-01234567-89ab-cdef-0123-456789ABCDEF 0000:4b:00.0 4b:00.0; do
     says neighbour 1 "faulty: a GPU is missing: --device: there is no device" --device=$gone
 done
-GPUGAUGE_MODULE_DIR=$PWD expect 1 gpugauge check --expect-devices=1
-GPUGAUGE_MODULE_DIR=$PWD expect 1 gpugauge check --device=0
+for mistyped in 0-1 00:01 0000:19:00 GPU-abc GPU-1; do
+    check gpus=1 2 --device=$mistyped
+done
+for wish in --expect-devices=1 --device=0; do
+    says libraryless 3 "not checked: no usable GPU. cuda: its library is missing" $wish
+    [ -e /proc/driver/nvidia/gpus ] || [ -e /dev/kfd ] ||
+        GPUGAUGE_MODULE_DIR=$PWD expect 1 gpugauge check $wish
+done
+check libraryless 77
 says fabricless 1 "faulty: cuda: the fabric is not ready; start its manager"
 says deaf 1 "faulty: the driver hangs" --timeout=2
 says crash=1 1 "faulty: host link: the launch crashed"

@@ -9,8 +9,8 @@ says exclusive 4 "GPU 0 busy"
 says tenant=1 4 "GPU 0 busy: another process holds the GPU's memory"
 
 # A job that only copies delays no launch. Its link gives no figure, to a benchmark either.
+says "copier crawling" 4 "GPU 0 busy: another process is using the GPU"
 for job in copier opaque; do
-    says "$job crawling" 4 "GPU 0 busy: another process is using the GPU"
     play "gpus=1 $job" 4 bench-host-link --size=16MiB --max-time=0.01 --counters=off --format=csv
     no_figure
 done
@@ -26,6 +26,14 @@ play "gpus=1 lodger slowdram" 4 bench-memory-test --counters=off --max-time=0.01
 check "gpus=2 gpu1: lodger clock=60" 4
 says "lodger gen3" 1 "faulty: host link: generation 3"
 says "lodger miscounts" 1 "faulty: compute: wrong output"
+# That holds where the driver cannot tell whether the process copies, too.
+says opaque 0 "GPU 0: healthy"
+says "opaque crawling" 4 "GPU 0 busy: it is slow"
+says "opaque hot" 1 "faulty: load: slowdown: thermal"
+# A job's hang resets an AMD GPU. Only under MPS can its kernel keep the check's from running.
+says "instinct lodger aborts" 4 "GPU 0 busy: the runtime ended the test"
+says "lodger mps frozen" 4 "GPU 0 busy: no answer for 2 s" --timeout=2
+says "lodger frozen" 1 "it hangs" --timeout=2
 
 # A neighbour that the driver does not list may have been there before it showed. One that the
 # driver sees arrive was not.

@@ -15,7 +15,8 @@ says "weak=10 locked" 1 "faulty: compute: fp32 share of nominal rate 9.7%"
 says "weak=33 turing" 0 "healthy"
 says clock=20 1 "faulty: compute: fp32 share of nominal rate 19.4% (at least 40.0%)"
 says "clock=20 hungry" 1 "faulty: compute: fp32 share of nominal rate 19.4%"
-says "clock=20 locked" 0 "GPU 0: healthy"
+says "clock=20 locked" 0 "GPU 0: healthy, but not all is known of: memory, load"
+says "clock=3 locked" 1 "faulty: compute: fp32 share of nominal rate 2.9% (at least 5.0%)"
 says clock=60 0 "GPU 0: healthy"
 
 # A clock that is low only under the load.
@@ -28,5 +29,7 @@ check "gpus=3 gpu1: clock=60" 1
 holds out "GPU 1: faulty: compute: share of its siblings 60.0% (at least 75.0%): it is far slower in"
 same "$(grep -c '^GPU .: healthy$' out)" 2
 check "gpus=2 gpu1: clock=60 locked" 0
+check "gpus=2 locked gpu1: slowdram" 1
+holds out "GPU 1: faulty: memory: share of its siblings 50.0%"
 check "gpus=2 gpu1: clock=90" 0
 ends_with "All 2 GPUs are healthy."

@@ -74,7 +74,7 @@ static bool count_returned_gpus(const struct sources *sources, const struct repo
         for (size_t i = 0; done && lead >= -SECONDS_WITHIN_JOB && i < source->run_count; i++) {
             const struct device *device = source->runs[i].device;
             size_t number = 0;
-            done = device->name[0] == '\0' ||
+            done = device_is_absent(device) ||
                    dictionary_number(lead > SECONDS_WITHIN_JOB ? &later : &then,
                                      device_identity(device).text, &number, error);
         }
@@ -91,7 +91,7 @@ static bool drop_past_absences(struct points *points, const struct sources *sour
 {
     struct return_of_gpus back = {.report = NULL};
     for (struct point *point = points->items; point < points->items + points->count; point++) {
-        if (!point->result || point->result->device.name[0] != '\0')
+        if (!point->result || !device_is_absent(&point->result->device))
             continue;
         if (back.report != point->report &&
             !count_returned_gpus(sources, point->report, &back, error))

@@ -177,7 +177,8 @@ static bool add_sweep(struct visit *visit, struct span sweep)
 static enum trouble trouble_of(const struct result *result)
 {
     const bool is_emulated = result->device.geometry.emulated && result->verified;
-    if (result->device.name[0] == '\0' || (result->status >= STATUS_ERROR && !is_measured(result)))
+    if (device_is_absent(&result->device) ||
+        (result->status >= STATUS_ERROR && !is_measured(result)))
         return TROUBLE_FAILED;
     return result->status == STATUS_SKIPPED || is_measured(result) || is_emulated
                ? TROUBLE_KINDS
@@ -186,13 +187,17 @@ static enum trouble trouble_of(const struct result *result)
 
 static bool add_problem(struct visit *visit, enum trouble kind, char *remedy, const char *what)
 {
+    const struct device *device = visit->run->device;
     const bool has_gpu = visit->gpu != NONE;
     if (has_gpu && visit->fleet->gpus[visit->gpu].file == visit->file)
         visit->fleet->gpus[visit->gpu].has_trouble = true;
-    return fleet_add_problem(
-        visit->fleet, (struct fleet_problem){kind, visit->file, visit->gpu, NULL, remedy},
-        visit->error, "%s %s: %s", visit->run->report->host,
-        has_gpu ? device_identity(visit->run->device).text : "without a GPU", what);
+    return fleet_add_problem(visit->fleet,
+                             (struct fleet_problem){kind, visit->file, visit->gpu, NULL, remedy},
+                             visit->error, "%s %s: %s", visit->run->report->host,
+                             has_gpu                   ? device_identity(device).text
+                             : device->name[0] != '\0' ? device->name
+                                                       : "without a GPU",
+                             what);
 }
 
 /* One problem, which names the first result that has the trouble. */
@@ -228,7 +233,7 @@ bool fleet_add_run(struct fleet *fleet, const struct gpu_run *run, size_t file, 
 {
     struct visit visit = {.fleet = fleet, .run = run, .file = file, .gpu = NONE, .error = error};
     fleet->files[file].seconds = fmax(report_start(run->report), -INFINITY);
-    if (run->device->name[0] == '\0')
+    if (device_is_absent(run->device))
         return add_trouble(&visit, TROUBLE_FAILED);
     if (!find_gpu(&visit) || !add_trouble(&visit, TROUBLE_FAILED) ||
         !add_trouble(&visit, TROUBLE_INCONCLUSIVE))

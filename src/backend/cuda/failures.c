@@ -167,7 +167,7 @@ bool cuda_start(int *count, int *driver, struct error *error)
     if (*driver == 0 || status == cudaErrorStubLibrary) {
         error_set(error, EXIT_NO_GPU, "no NVIDIA driver is installed (libcuda.so.1)");
         if (access(SYSTEM_ROOT "/proc/driver/nvidia/gpus", F_OK) == 0)
-            (void)host_limits_explain(error);
+            error->has_unseen_gpus = !host_limits_explain(error);
         return false;
     }
     if (status == cudaErrorInsufficientDriver)

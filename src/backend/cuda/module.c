@@ -121,6 +121,7 @@ static bool cuda_open(struct device *device, struct session **opened, struct err
     session->steady_clock_hz = 1e9;
     session->vendor.nvml_device = nvml_find(device);
     session->vendor.mps = mps_find(device, mps_enabled(device));
+    device->geometry.shares_units = session->vendor.mps.is_client;
     struct company company;
     if (nvml_read_company(device, &company))
         device->geometry.others_hold_memory = company.processes > 0 ? TRISTATE_YES : TRISTATE_NO;
