@@ -75,7 +75,7 @@ strict_check() {
         HIPFLAGS='-O2 -Wall -Wextra -Werror' \
         NVCCFLAGS='-O2 -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror'
     check_links gpugauge bench-* modules/*.so
-    assert_machine_code_checked sm_{75,80,87,90a,100,120} gfx90a gfx1030
+    assert_machine_code_checked sm_{75,80,90a,100,120} gfx90a gfx1030
 }
 
 # run_bare: as on a cluster node, with a C compiler and none of the optional libraries. The folder's

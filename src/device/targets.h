@@ -33,11 +33,12 @@ struct amd_target {
     uint32_t matrices; /* FEATURE_BITs; only once the kernels have been executed for this target */
     uint32_t untried_matrices; /* the hardware's, where its family's first row lacks them */
     struct rates rates;
-    bool is_for_servers; /* only, so it has ECC, though that may be off */
 
     enum amd_fetches fetches;
     uint32_t size_slots; /* the L2 counters that FETCH_SIZE takes, and WRITE_SIZE too */
     bool counts_atomics, counts_branches;
+
+    bool is_for_servers; /* only, so it has ECC, though that may be off */
 };
 
 /* How NVIDIA's counters name the traffic of DRAM. An integrated GPU has none. */
