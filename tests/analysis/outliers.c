@@ -148,6 +148,7 @@ START_TEST(many_slightly_slow_gpus_do_not_hide_each_other)
 }
 END_TEST
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the other costs change their state */
 static double stepped_cost(uint64_t *state, size_t gpu, size_t figure)
 {
     (void)state;
