@@ -60,9 +60,8 @@ struct label point_label(struct span sweep, const struct result *result)
         if ((index_of(sweep, result)->telling_parameters >> i & 1) == 0)
             continue;
         const bool speaks_for_itself = parameter->text[0] != '\0' || parameter == main_size(result);
-        TEXT_APPEND(label.text, "%s%s%s%s", label.text[0] != '\0' ? " " : "",
-                    speaks_for_itself ? "" : parameter->name, speaks_for_itself ? "" : "=",
-                    describe_choice(parameter).text);
+        TEXT_JOIN(label.text, " ", "%s%s%s", speaks_for_itself ? "" : parameter->name,
+                  speaks_for_itself ? "" : "=", describe_choice(parameter).text);
     }
     return label;
 }
@@ -237,8 +236,7 @@ struct phrase describe_throttle(const struct gpu_state *state)
     struct phrase phrase = {""};
     for (size_t bit = 0; bit < THROTTLE_KINDS; bit++)
         if (state->throttle >> bit & 1)
-            TEXT_APPEND(phrase.text, "%s%s", phrase.text[0] != '\0' ? ", " : "",
-                        throttle_names[bit]);
+            TEXT_JOIN(phrase.text, ", ", "%s", throttle_names[bit]);
     for (char *gap = strchr(phrase.text, '_'); gap; gap = strchr(gap, '_'))
         *gap = ' ';
     if (state->throttle_known && state->throttle == 0)

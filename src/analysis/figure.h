@@ -5,8 +5,8 @@
 #include "analysis/source.h"
 #include "result/describe.h"
 
-/* Whether it is verified, undisturbed and from real hardware. No other result says anything about
- * speed. */
+/* Whether the result is verified, undisturbed and from real hardware, and has failed for nothing
+ * but speed. No other result says anything about speed. */
 bool is_measured(const struct result *result);
 /* Why not, as in "inconclusive: the clock changed", with no full stop. */
 void describe_unmeasured(const struct result *result, char text[MESSAGE_SIZE]);

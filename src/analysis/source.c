@@ -129,10 +129,9 @@ void sources_free(struct sources *sources)
 bool run_next_benchmark(const struct gpu_run *run, struct span *span)
 {
     const struct result *first = span->results ? span->results + span->count : run->all.results;
-    const struct result *end = run->all.results + run->all.count;
-    *span = (struct span){first, 0, run->all.index + (first - run->all.results)};
-    while (first + span->count < end && strcmp(first[span->count].benchmark, first->benchmark) == 0)
-        span->count++;
+    const size_t before = (size_t)(first - run->all.results);
+    *span = (struct span){first, count_of_first_benchmark(first, run->all.count - before),
+                          run->all.index + before};
     return span->count > 0;
 }
 

@@ -32,7 +32,7 @@ bool result_file_load(const char *path, struct report *report, struct error *err
 
 /* The source starts as all zeroes, must not move, and is to be freed even after a failure. */
 bool source_load(const char *path, struct source *source, struct error *error);
-/* The second half of that, for a report that was just read. */
+/* The second half of source_load, for a report that was just read. */
 bool source_find_runs(const char *path, struct source *source, struct error *error);
 void source_free(struct source *source);
 

@@ -29,7 +29,7 @@ static bool has(const struct result *result, const char *name, const char *value
            strcmp(own->text[0] != '\0' ? own->text : format_count(own->number).text, value) == 0;
 }
 
-/* These were recorded only if they were given. */
+/* These options were recorded only if they were given. */
 static void add_defaults(struct result *result)
 {
     const bool is_plain_chase = has(result, "space", "global") &&
@@ -52,7 +52,7 @@ static void add_defaults(struct result *result)
             result->parameters[result->parameter_count++] = defaults[i].parameter;
 }
 
-/* This was recorded even where it turned the series off. */
+/* The duration was recorded even where it turned the series off. */
 static void drop_no_duration(struct result *result)
 {
     const struct parameter *found = result_parameter(result, "duration");
@@ -213,7 +213,7 @@ static void upgrade_sweep(struct result *results, size_t count)
 static bool is_same_sweep(const struct result *first, const struct result *second)
 {
     return is_of(first, second->benchmark) && first->is_old == second->is_old &&
-           strcmp(device_identity(&first->device).text, device_identity(&second->device).text) == 0;
+           results_share_device(first, second);
 }
 
 bool report_upgrade(struct report *report, struct error *error)

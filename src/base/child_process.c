@@ -35,7 +35,7 @@ void words_free(struct words *words)
     *words = (struct words){0};
 }
 
-/* These two return 0 or an errno value. */
+/* start and await return 0 or an errno value. */
 static int start(const struct child *child, pid_t *process)
 {
     posix_spawn_file_actions_t actions;

@@ -23,7 +23,7 @@ static void *sum_share(void *argument)
     return NULL;
 }
 
-static uint64_t usable_cpus(void)
+uint64_t usable_cpus(void)
 {
     cpu_set_t cpus;
     return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (uint64_t)CPU_COUNT(&cpus) : 1;

@@ -30,6 +30,9 @@ typedef uint64_t partial_sum(const void *context, uint64_t first, uint64_t end);
         return (HAS_WIDE_CPU ? name##_wide : (terms))(context, first, end);                        \
     }
 
+/* How many this process may use. */
+uint64_t usable_cpus(void);
+
 /* Sums the terms [0, count) modulo 2^64 on the CPUs that this process may use. */
 uint64_t parallel_sum(partial_sum *sum, const void *context, uint64_t count);
 

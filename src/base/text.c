@@ -27,6 +27,24 @@ void text_append(char *buffer, size_t size, const char *format, ...)
     va_end(arguments);
 }
 
+void text_join(char *buffer, size_t size, const char *gap, const char *format, ...)
+{
+    text_append(buffer, size, "%s", buffer[0] != '\0' ? gap : "");
+    const size_t used = strlen(buffer);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(buffer + used, size - used, format, arguments);
+    va_end(arguments);
+}
+
+size_t position_among(const char *name, const char *const *names, size_t count)
+{
+    size_t i = 0;
+    while (i < count && !(name && strcmp(name, names[i]) == 0))
+        i++;
+    return i;
+}
+
 struct phrase format_bytes(uint64_t bytes)
 {
     double value = (double)bytes;

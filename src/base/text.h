@@ -20,8 +20,15 @@ C_LINKAGE void text_format(char *buffer, size_t size, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 C_LINKAGE void text_append(char *buffer, size_t size, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+/* Appends an item to a list, after `gap` unless it is the first. */
+C_LINKAGE void text_join(char *buffer, size_t size, const char *gap, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+#define TEXT_JOIN(array, gap, ...) text_join((array), sizeof(array), (gap), __VA_ARGS__)
 #define TEXT_SET(array, ...) text_format((array), sizeof(array), __VA_ARGS__)
 #define TEXT_APPEND(array, ...) text_append((array), sizeof(array), __VA_ARGS__)
+
+/* The position of `name`, or `count` if it is NULL or none of them. */
+C_LINKAGE size_t position_among(const char *name, const char *const *names, size_t count);
 
 /* "1.5 GiB" */
 C_LINKAGE struct phrase format_bytes(uint64_t bytes);

@@ -5,27 +5,16 @@
 
 #include "analysis/judge/numeral.h"
 #include "base/arithmetic.h"
-#include "base/text.h"
+#include "cli/values.h"
 
 enum { PART_SIZE = 256 };
-
-/* False if it does not fit. */
-static bool trim_into(char *part, size_t size, const char *start, const char *end)
-{
-    start += strspn(start, " ");
-    while (end > start && end[-1] == ' ')
-        end--;
-    const size_t length = end > start ? (size_t)(end - start) : 0;
-    text_format(part, size, "%.*s", (int)smaller(length, size), start);
-    return length < size;
-}
 
 /* Numbers may be pasted from a profiler or from gpugauge's tables: "268,435,456". */
 static bool read_number(const char *start, const char *end, double *value)
 {
     char part[PART_SIZE];
     struct numeral numeral;
-    if (!trim_into(part, sizeof part, start, end) ||
+    if (!copy_trimmed(part, sizeof part, start, (size_t)(end - start)) ||
         numeral_read(part, LONE_MARK_AS_ENGLISH, &numeral))
         return false;
     *value = numeral.value;
@@ -58,8 +47,8 @@ bool counter_option_take(struct settings *settings, const char *text, struct err
 {
     struct user_counter counter = {.expected = NAN};
     const char *name_end = text + strcspn(text, "=");
-    if (!trim_into(counter.name, sizeof counter.name, text, name_end) || counter.name[0] == '\0' ||
-        counter.name[0] == '-' || strpbrk(counter.name, ", "))
+    if (!copy_trimmed(counter.name, sizeof counter.name, text, (size_t)(name_end - text)) ||
+        counter.name[0] == '\0' || counter.name[0] == '-' || strpbrk(counter.name, ", "))
         return FAIL(error, EXIT_USAGE,
                     "--counter: give one name of up to %zu characters, and repeat the option for "
                     "more",

@@ -89,14 +89,6 @@ void display_benchmark_ends(void *display, const struct result *results, size_t 
         print_table(display, results, count);
 }
 
-static size_t count_of_first_benchmark(const struct result *results, size_t count)
-{
-    size_t same = 1;
-    while (same < count && strcmp(results[same].benchmark, results->benchmark) == 0)
-        same++;
-    return same;
-}
-
 /* What the tables would have said beside their figures. */
 static void print_remarks(const struct result *results, size_t count)
 {

@@ -85,18 +85,6 @@ bool output_check(const struct output_pattern *pattern, const struct device *dev
     return output_name(pattern, device, name, error) && output_file_check(name, error);
 }
 
-/* Two runs can read the same time from a coarse clock. The second then takes the next name. */
-static bool unused_name(struct output_pattern pattern, const struct device *device,
-                        char name[PATH_MAX], struct error *error)
-{
-    while (output_name(&pattern, device, name, error)) {
-        if (!has_placeholder(&pattern, 't') || access(name, F_OK) != 0)
-            return true;
-        pattern.start_microseconds++;
-    }
-    return false;
-}
-
 bool report_is_worth_saving(const struct report *report)
 {
     for (size_t i = 0; i < report->count; i++)
@@ -105,116 +93,78 @@ bool report_is_worth_saving(const struct report *report)
     return !report->interrupted;
 }
 
-static bool same_device(const struct result *first, const struct result *second)
+/* The results from `first` on that share its file. */
+static struct report part_from(const struct output_files *files, const struct report *report,
+                               size_t first)
 {
-    return strcmp(device_identity(&first->device).text, device_identity(&second->device).text) == 0;
-}
-
-/* The results of the first device that is not saved yet. */
-static struct report next_part(const struct output_files *files, const struct report *report)
-{
+    const bool is_shared = !output_is_per_device(&files->pattern);
     struct report part = *report;
-    part.results += files->saved_count;
+    part.results += first;
     part.count = 1;
-    while (files->saved_count + part.count < report->count &&
-           same_device(part.results, &part.results[part.count]))
+    while (first + part.count < report->count &&
+           (is_shared || results_share_device(part.results, &part.results[part.count])))
         part.count++;
     return part;
 }
 
-static bool name_part(const struct output_files *files, const struct report *part,
-                      char name[PATH_MAX], struct error *error)
-{
-    const struct device *device = &part->results->device;
-    return files->has_drafts ? output_name(&files->pattern, device, name, error)
-                             : unused_name(files->pattern, device, name, error);
-}
-
-static bool save_part(const struct output_files *files, const struct report *part,
-                      struct error *error)
+/* Two runs can read the same time from a coarse clock. The second then takes the next one. */
+static void avoid_taken_names(struct output_files *files, const struct report *report)
 {
     char name[PATH_MAX];
-    return !report_is_worth_saving(part) ||
-           (name_part(files, part, name, error) &&
-            output_file_write(name, output_writer(files->pattern.text), part, error));
+    struct error ignored;
+    for (size_t i = files->saved_count; i < report->count;) {
+        const bool is_taken =
+            output_name(&files->pattern, &report->results[i].device, name, &ignored) &&
+            access(name, F_OK) == 0;
+        files->pattern.start_microseconds += is_taken;
+        i = is_taken ? files->saved_count : i + 1;
+    }
 }
 
-static bool name_shared_file(struct output_files *files, const struct report *report,
-                             struct error *error)
+enum stage { DRAFT, FINISHED_DEVICES, END };
+
+static bool save_parts(struct output_files *files, const struct report *report, enum stage stage,
+                       struct error *error)
 {
-    return files->shared_name[0] != '\0' ||
-           unused_name(files->pattern, &report->results->device, files->shared_name, error);
+    if (!files->has_drafts && has_placeholder(&files->pattern, 't'))
+        avoid_taken_names(files, report);
+    bool saved = true;
+    for (size_t next = files->saved_count; next < report->count;) {
+        const struct report part = part_from(files, report, next);
+        char name[PATH_MAX];
+        next += part.count;
+        files->has_drafts |= stage == DRAFT;
+        /* A pipe would get both the draft and the whole. */
+        if (!output_name(&files->pattern, &part.results->device, name, error))
+            saved = false;
+        else if (report_is_worth_saving(&part) && (stage != DRAFT || output_file_is_replaced(name)))
+            saved &= output_file_write(name, output_writer(files->pattern.text), &part, error);
+        if (stage == FINISHED_DEVICES && !saved)
+            break;
+        if (stage == FINISHED_DEVICES)
+            files->saved_count = next;
+    }
+    return saved;
 }
 
-static bool save_shared_file(struct output_files *files, const struct report *report,
-                             struct error *error)
+void output_save_draft(struct output_files *files, const struct report *report)
 {
-    return !report_is_worth_saving(report) ||
-           (name_shared_file(files, report, error) &&
-            output_file_write(files->shared_name, output_writer(files->pattern.text), report,
-                              error));
+    struct report draft = *report;
+    struct error ignored;
+    draft.interrupted = true;
+    (void)save_parts(files, &draft, DRAFT, &ignored);
 }
 
 void output_save_so_far(struct output_files *files, const struct report *report)
 {
     struct error ignored;
-    if (!output_is_per_device(&files->pattern)) {
-        struct report unfinished = *report;
-        unfinished.interrupted = true;
-        if (report->count > 0 && name_shared_file(files, report, &ignored) &&
-            output_file_is_replaced(files->shared_name))
-            (void)save_shared_file(files, &unfinished, &ignored);
-        return;
-    }
-    while (files->saved_count < report->count) {
-        const struct report part = next_part(files, report);
-        if (!save_part(files, &part, &ignored))
-            return;
-        files->saved_count += part.count;
-    }
-}
-
-static bool has_taken_name(const struct output_pattern *pattern, const struct report *report)
-{
-    char name[PATH_MAX];
-    struct error ignored;
-    for (size_t i = 0; i < report->count; i++)
-        if (output_name(pattern, &report->results[i].device, name, &ignored) &&
-            access(name, F_OK) == 0)
-            return true;
-    return false;
-}
-
-void output_save_draft(struct output_files *files, const struct report *report)
-{
-    struct error ignored;
-    if (!output_is_per_device(&files->pattern)) {
-        output_save_so_far(files, report);
-        return;
-    }
-    while (!files->has_drafts && has_placeholder(&files->pattern, 't') &&
-           has_taken_name(&files->pattern, report))
-        files->pattern.start_microseconds++;
-    files->has_drafts = true;
-    while (files->saved_count < report->count) {
-        const struct report part = next_part(files, report);
-        char name[PATH_MAX];
-        if (name_part(files, &part, name, &ignored) && output_file_is_replaced(name))
-            (void)save_part(files, &part, &ignored);
-        files->saved_count += part.count;
-    }
-    files->saved_count = 0;
+    if (output_is_per_device(&files->pattern))
+        (void)save_parts(files, report, FINISHED_DEVICES, &ignored);
+    else
+        output_save_draft(files, report);
 }
 
 bool output_save(struct output_files *files, const struct report *report, struct error *error)
 {
-    if (!output_is_per_device(&files->pattern))
-        return report->count == 0 || save_shared_file(files, report, error);
-    bool saved = true;
-    while (files->saved_count < report->count) {
-        const struct report part = next_part(files, report);
-        saved = save_part(files, &part, error) && saved;
-        files->saved_count += part.count;
-    }
-    return saved;
+    return save_parts(files, report, END, error);
 }

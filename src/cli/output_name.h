@@ -16,9 +16,8 @@ struct output_pattern {
 /* Set the pattern, and start the rest from zeroes. */
 struct output_files {
     struct output_pattern pattern;
-    size_t saved_count;         /* with %d: the results that are in their files */
-    char shared_name[PATH_MAX]; /* without %d: the one file, once it has been named */
-    bool has_drafts;            /* with %d: so the files with the pattern's names are this run's */
+    size_t saved_count; /* with %d: the results that are in their files */
+    bool has_drafts;    /* so the files with the pattern's names are this run's */
 };
 
 bool output_is_csv(const char *path);

@@ -12,9 +12,7 @@
 bool repeats_problem(const struct result *result, const struct result *before)
 {
     return result->status == STATUS_ERROR && before->status == STATUS_ERROR &&
-           strcmp(result->reason, before->reason) == 0 &&
-           strcmp(device_identity(&result->device).text, device_identity(&before->device).text) ==
-               0;
+           strcmp(result->reason, before->reason) == 0 && results_share_device(result, before);
 }
 
 /* On standard error if `stream` is NULL. */

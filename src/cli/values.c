@@ -32,15 +32,14 @@ static bool refuse(const struct option_spec *option, const char *text, const cha
                 allowed);
 }
 
-/* False if it is too long to be a value. */
-static bool copy_trimmed(char item[ITEM_SIZE], const char *text, size_t length)
+bool copy_trimmed(char *item, size_t size, const char *text, size_t length)
 {
     for (; length > 0 && strchr(BLANKS, text[0]); length--)
         text++;
     while (length > 0 && strchr(BLANKS, text[length - 1]))
         length--;
-    text_format(item, ITEM_SIZE, "%.*s", (int)smaller(length, ITEM_SIZE), text);
-    return length < ITEM_SIZE;
+    text_format(item, size, "%.*s", (int)smaller(length, size), text);
+    return length < size;
 }
 
 /* As in coreutils: K, Ki and KiB are 1024, KB is 1000. Returns 0 for anything else. */
@@ -93,7 +92,7 @@ static bool parse_item(const struct option_spec *option, const char *text, size_
                        uint64_t *value, struct error *error)
 {
     char item[ITEM_SIZE];
-    if (!copy_trimmed(item, text, length))
+    if (!copy_trimmed(item, sizeof item, text, length))
         return refuse(option, item, "is too long", error);
     if (option->choices) {
         for (*value = 0; option->choices[*value]; (*value)++)
@@ -117,7 +116,7 @@ bool parse_decimal(const char *option, const char *text, const char *unit, doubl
                    double *value, struct error *error)
 {
     char item[ITEM_SIZE];
-    const bool fits = copy_trimmed(item, text, strlen(text));
+    const bool fits = copy_trimmed(item, sizeof item, text, strlen(text));
     char *end = item;
     *value = strtod(item, &end);
     const bool plain = fits && end > item && end == item + strspn(item, DIGITS ".");
@@ -210,7 +209,7 @@ bool parse_list(const struct option_spec *option, const char *text, struct value
     for (const char *at = text;; at++) {
         const size_t length = strcspn(at, ",");
         char item[ITEM_SIZE];
-        if (!copy_trimmed(item, at, length))
+        if (!copy_trimmed(item, sizeof item, at, length))
             return refuse(option, item, "is too long", error);
         if (at > text && at[0] == '0' && strspn(at, DIGITS) == 3)
             return refuse(option, text, "is ambiguous: commas separate values, not thousands",

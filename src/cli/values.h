@@ -4,6 +4,9 @@
 
 #include "plan/sweep.h"
 
+/* Without the blanks at its ends. False if it does not fit. */
+bool copy_trimmed(char *item, size_t size, const char *text, size_t length);
+
 /* One number, size or choice, within the option's range. */
 bool parse_value(const struct option_spec *option, const char *text, uint64_t *value,
                  struct error *error);

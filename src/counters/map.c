@@ -1,7 +1,8 @@
 #include "counters/map.h"
 
 #include <math.h>
-#include <string.h>
+
+#include "base/text.h"
 
 bool counter_formula(const struct geometry *geometry, enum counter counter, struct formula *formula)
 {
@@ -14,17 +15,10 @@ bool counter_formula(const struct geometry *geometry, enum counter counter, stru
     return geometry->vendor == VENDOR_NVIDIA && nvidia_formula(geometry, counter, formula);
 }
 
-static size_t position_of(const struct readings *readings, const char *name)
-{
-    size_t i = 0;
-    while (i < readings->count && strcmp(readings->names[i], name) != 0)
-        i++;
-    return i;
-}
-
 void readings_want(struct readings *readings, const char *name)
 {
-    if (position_of(readings, name) == readings->count && readings->count < MAX_READINGS) {
+    if (position_among(name, readings->names, readings->count) == readings->count &&
+        readings->count < MAX_READINGS) {
         readings->names[readings->count] = name;
         readings->values[readings->count++] = NAN;
     }
@@ -40,7 +34,7 @@ void readings_want_formula(struct readings *readings, const struct formula *form
 
 double readings_value(const struct readings *readings, const char *name)
 {
-    const size_t i = position_of(readings, name);
+    const size_t i = position_among(name, readings->names, readings->count);
     return i < readings->count ? readings->values[i] : NAN;
 }
 

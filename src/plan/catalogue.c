@@ -23,7 +23,7 @@ const struct benchmark *benchmark_named(const char *name)
     return *benchmark;
 }
 
-/* Those that the benchmark does not know stay behind the others, in their order. */
+/* Parameters that the benchmark does not know stay behind the others, in their order. */
 static void arrange_parameters(const struct benchmark *benchmark, struct result *result)
 {
     struct parameter *next = result->parameters;

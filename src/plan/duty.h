@@ -6,8 +6,8 @@
 enum part {
     PART_PRESENCE,
     PART_RECORDS,
-    /* It comes first, since copies to the GPU are slow for a while after
-     * all of its memory was freed. */
+    /* The link comes before the memory, since copies to the GPU are slow for a while after all of
+     * its memory was freed. */
     PART_HOST_LINK,
     PART_MEMORY,
     PART_COMPUTE,

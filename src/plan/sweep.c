@@ -15,8 +15,7 @@ bool sweep_size(const struct benchmark *benchmark, const struct sweep *sweep, si
     for (size_t i = 0; i < benchmark->option_count; i++)
         if (sweep->lists[i].count > 1) {
             points = saturating_multiply(points, sweep->lists[i].count);
-            TEXT_APPEND(names, "%s--%s", names[0] != '\0' ? " and " : "",
-                        benchmark->options[i].name);
+            TEXT_JOIN(names, " and ", "--%s", benchmark->options[i].name);
         }
     if (points > MAX_POINTS)
         return FAIL(error, EXIT_USAGE, "%s make more than the %d points that a sweep may have",
@@ -61,9 +60,8 @@ static void tell_rounding(const struct option_spec *option, struct rounding roun
     struct phrase (*format)(uint64_t) =
         option->type == OPTION_SIZE ? format_exact_bytes : format_count;
     if (rounding.share >= LEAST_TOLD_ROUNDING && !option->choices && option->type != OPTION_TEXT)
-        TEXT_APPEND(points->rounding, "%s--%s=%s runs as %s",
-                    points->rounding[0] != '\0' ? ", and " : "", option->name,
-                    format(rounding.given).text, format(rounding.used).text);
+        TEXT_JOIN(points->rounding, ", and ", "--%s=%s runs as %s", option->name,
+                  format(rounding.given).text, format(rounding.used).text);
 }
 
 static bool check_points(const struct benchmark *benchmark, const struct sweep *sweep,

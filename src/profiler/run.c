@@ -131,9 +131,7 @@ static bool same_experiment(const struct result *timed, const struct result *pro
     describe_parameters(timed, parameters[0]);
     describe_parameters(profiled, parameters[1]);
     return strcmp(timed->benchmark, profiled->benchmark) == 0 &&
-           strcmp(device_identity(&timed->device).text, device_identity(&profiled->device).text) ==
-               0 &&
-           strcmp(parameters[0], parameters[1]) == 0 &&
+           results_share_device(timed, profiled) && strcmp(parameters[0], parameters[1]) == 0 &&
            timed->variant_count == profiled->variant_count;
 }
 

@@ -16,8 +16,8 @@ static void list_parameters(const struct result *result, bool with_fitted,
             continue;
         /* So that an expression can be typed in again. */
         const char *quote = strpbrk(parameter->text, " \t*?~!&|;<>()[]{}") ? "'" : "";
-        text_append(text, PARAMETERS_TEXT_SIZE, "%s%s=%s%s%s", text[0] != '\0' ? " " : "",
-                    parameter->name, quote, parameter->text, quote);
+        text_join(text, PARAMETERS_TEXT_SIZE, " ", "%s=%s%s%s", parameter->name, quote,
+                  parameter->text, quote);
         if (parameter->is_size)
             text_append(text, PARAMETERS_TEXT_SIZE, "%s",
                         format_exact_bytes(parameter->number).text);
@@ -143,6 +143,16 @@ const char *counter_verdict(const struct counter_result *counter)
     if (counter->agrees == TRISTATE_NO)
         return counter->advisory ? "differs" : "disagrees";
     return counter->agrees == TRISTATE_YES ? "agrees" : "";
+}
+
+const char *why_skipped(const struct variant_result *variant)
+{
+    return variant->skip_reason;
+}
+
+const char *why_unproven(const struct variant_result *variant)
+{
+    return variant->unproven;
 }
 
 const char *finding_bound(const struct finding *finding)

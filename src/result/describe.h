@@ -38,6 +38,10 @@ struct phrase describe_prediction(const struct counter_result *counter);
 /* "agrees"; "disagrees", or "differs" where that fails nothing; empty where it was not judged. */
 const char *counter_verdict(const struct counter_result *counter);
 
+/* Something that can be said of a variant; empty where there is nothing to say. */
+typedef const char *remark_on(const struct variant_result *variant);
+remark_on why_skipped, why_unproven;
+
 struct sentence {
     char text[MESSAGE_SIZE + 256];
 };
@@ -48,7 +52,7 @@ const char *finding_bound(const struct finding *finding);
 struct sentence describe_finding(const struct finding *finding);
 /* "12 of 60 s: 1,755 MHz, 61 C, 690 W" */
 struct sentence describe_moment(const struct moment *now, double duration);
-/* Its value, or else its text, for a table; "-" for NULL. */
+/* The finding's value, or else its text, for a table; "-" for NULL. */
 struct phrase describe_cell(const struct finding *finding);
 /* A metric's heading in a table, such as "per SM". */
 struct phrase describe_metric(enum metric_kind kind, const struct geometry *geometry);

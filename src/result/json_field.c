@@ -149,11 +149,3 @@ enum tristate field_tristate(const struct field *parent, const char *key)
         return TRISTATE_UNKNOWN;
     return json_is_true(field.json) ? TRISTATE_YES : TRISTATE_NO;
 }
-
-size_t position_among(const char *name, const char *const *names, size_t count)
-{
-    size_t i = 0;
-    while (i < count && !(name && strcmp(name, names[i]) == 0))
-        i++;
-    return i;
-}

@@ -13,7 +13,7 @@ struct reading {
     bool failed;
 };
 
-/* It points to its parent, which must outlive it. */
+/* A field points to its parent, which must outlive it. */
 struct field {
     json_t *json; /* NULL if absent */
     struct reading *reading;
@@ -48,7 +48,5 @@ double field_positive(const struct field *parent, const char *key);
 /* 0 if absent. */
 uint64_t field_whole(const struct field *parent, const char *key, uint64_t most);
 enum tristate field_tristate(const struct field *parent, const char *key);
-/* The position of `name`, or `count` if it is NULL or none of them. */
-size_t position_among(const char *name, const char *const *names, size_t count);
 
 #endif

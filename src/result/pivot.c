@@ -2,15 +2,9 @@
 
 #include <string.h>
 
-enum { MAX_TABLES = 32 };
+#include "base/text.h"
 
-static size_t position_of(const char *name, const char *const *names, size_t count)
-{
-    size_t i = 0;
-    while (i < count && strcmp(names[i], name) != 0)
-        i++;
-    return i;
-}
+enum { MAX_TABLES = 32 };
 
 size_t findings_shown(const struct result *results, size_t count, size_t index)
 {
@@ -24,17 +18,17 @@ static const char *table_after(const struct result *results, size_t count, const
     for (size_t i = 0; i < count; i++)
         for (size_t f = 0; f < findings_shown(results, count, i) && seen < MAX_TABLES; f++) {
             const char *table = results[i].findings[f].table;
-            if (table[0] != '\0' && position_of(table, tables, seen) == seen)
+            if (table[0] != '\0' && position_among(table, tables, seen) == seen)
                 tables[seen++] = table;
         }
-    const size_t next = previous ? position_of(previous, tables, seen) + 1 : 0;
+    const size_t next = previous ? position_among(previous, tables, seen) + 1 : 0;
     return next < seen ? tables[next] : NULL;
 }
 
 /* A subject that comes again with the same name gets another row. */
 static void place(struct pivot *pivot, const struct finding *finding)
 {
-    const size_t column = position_of(finding->name, pivot->names, pivot->name_count);
+    const size_t column = position_among(finding->name, pivot->names, pivot->name_count);
     size_t row = 0;
     while (
         column < MAX_PIVOT_COLUMNS && row < pivot->row_count &&

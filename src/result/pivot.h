@@ -6,7 +6,7 @@
 
 enum { MAX_PIVOT_ROWS = 128, MAX_PIVOT_COLUMNS = 32 };
 
-/* It points into the results. */
+/* A pivot points into the results. */
 struct pivot {
     const char *table;
     const char *names[MAX_PIVOT_COLUMNS];

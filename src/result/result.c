@@ -55,12 +55,9 @@ static void clear_figures(struct variant_result *variant)
 
 struct variant_result *result_add_variant(struct result *result, const char *name)
 {
-    struct variant_result *variants =
-        reallocarray(result->variants, result->variant_count + 1, sizeof *variants);
-    if (!variants)
+    struct variant_result *variant = APPEND(result->variants, result->variant_count);
+    if (!variant)
         return NULL;
-    result->variants = variants;
-    struct variant_result *variant = &variants[result->variant_count++];
     *variant = (struct variant_result){.clock_hz = NAN};
     TEXT_SET(variant->name, "%s", name);
     clear_figures(variant);
@@ -69,12 +66,9 @@ struct variant_result *result_add_variant(struct result *result, const char *nam
 
 struct counter_result *variant_add_counter(struct variant_result *variant, const char *name)
 {
-    struct counter_result *counters =
-        reallocarray(variant->counters, variant->counter_count + 1, sizeof *counters);
-    if (!counters)
+    struct counter_result *counter = APPEND(variant->counters, variant->counter_count);
+    if (!counter)
         return NULL;
-    variant->counters = counters;
-    struct counter_result *counter = &counters[variant->counter_count++];
     *counter = (struct counter_result){.expected = NAN, .low = NAN, .high = NAN, .measured = NAN};
     TEXT_SET(counter->name, "%s", name);
     return counter;
@@ -111,15 +105,13 @@ struct finding *result_add_finding(struct result *result, const char *subject, c
 
 bool report_add_command_word(struct report *report, const char *word)
 {
-    char **command = reallocarray(report->command, report->command_count + 1, sizeof *command);
-    if (!command)
-        return false;
-    report->command = command;
-    command[report->command_count] = strdup(word);
-    if (!command[report->command_count])
-        return false;
-    report->command_count++;
-    return true;
+    char *copy = strdup(word);
+    char **added = copy ? APPEND(report->command, report->command_count) : NULL;
+    if (added)
+        *added = copy;
+    else
+        free(copy);
+    return added != NULL;
 }
 
 #define MAP(items, count) ((items) = map(context, (items), &(count), sizeof *(items)))
@@ -251,6 +243,19 @@ bool result_is_unproven(const struct result *result)
         if (result->variants[i].unproven[0] != '\0')
             return true;
     return false;
+}
+
+bool results_share_device(const struct result *a, const struct result *b)
+{
+    return strcmp(device_identity(&a->device).text, device_identity(&b->device).text) == 0;
+}
+
+size_t count_of_first_benchmark(const struct result *results, size_t count)
+{
+    size_t same = 0;
+    while (same < count && strcmp(results[same].benchmark, results->benchmark) == 0)
+        same++;
+    return same;
 }
 
 bool exceeds_limit(enum metric_kind kind, const struct metric *metric, double clock_doubt)

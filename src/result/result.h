@@ -76,7 +76,7 @@ struct parameters {
     const char *text[MAX_OPTIONS]; /* of an OPTION_TEXT; borrowed */
 };
 
-/* One of those, as it is saved. */
+/* One parameter, as it is saved. */
 struct parameter {
     char name[32];
     char text[VALUE_SIZE]; /* a choice or a text; empty for a number */
@@ -180,7 +180,7 @@ struct result *report_add_result(struct report *report);
 struct variant_result *result_add_variant(struct result *result, const char *name);
 struct counter_result *variant_add_counter(struct variant_result *variant, const char *name);
 bool report_add_command_word(struct report *report, const char *word);
-/* Its cells are empty. */
+/* The new picture's cells are empty. */
 struct picture *result_add_picture(struct result *result, uint32_t rows, uint32_t columns);
 /* The caller may set its other fields. It is never NULL: a lack of memory becomes the result's
  * error. */
@@ -227,6 +227,9 @@ void result_tabulate_level(struct result *result, uint64_t size);
 bool result_is_only_slow(const struct result *result);
 /* Whether any variant has figures that may not be what its label says. */
 bool result_is_unproven(const struct result *result);
+bool results_share_device(const struct result *a, const struct result *b);
+/* How many results at the start are of one benchmark. */
+size_t count_of_first_benchmark(const struct result *results, size_t count);
 /* `clock_doubt` is the share by which the clock may have been above the one that was measured. */
 bool exceeds_limit(enum metric_kind kind, const struct metric *metric, double clock_doubt);
 

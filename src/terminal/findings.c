@@ -10,7 +10,7 @@
 
 static void print_pivot(FILE *stream, const struct pivot *pivot)
 {
-    struct grid grid = {0};
+    struct grid grid = {.stands_apart = true};
     grid_row(&grid);
     grid_text(&grid, pivot->table);
     for (size_t column = 0; column < pivot->name_count; column++)
@@ -21,7 +21,6 @@ static void print_pivot(FILE *stream, const struct pivot *pivot)
         for (size_t column = 0; column < pivot->name_count; column++)
             grid_number(&grid, describe_cell(row->cells[column]).text);
     }
-    fputc('\n', stream);
     grid_print(&grid, stream);
     if (pivot->left_out > 0)
         fprintf(stream, "%zu more findings are in the result file.\n", pivot->left_out);
@@ -40,7 +39,7 @@ static bool is_one_list(const struct pivot *pivot)
 static void print_as_list(FILE *stream, const struct pivot *pivot)
 {
     enum { COLUMNS = 2 };
-    struct grid grid = {0};
+    struct grid grid = {.stands_apart = true};
     grid_row(&grid);
     for (size_t column = 0; column < COLUMNS; column++) {
         grid_text(&grid, pivot->table);
@@ -54,7 +53,6 @@ static void print_as_list(FILE *stream, const struct pivot *pivot)
             grid_number(&grid, describe_cell(pivot->rows[at].cells[0]).text);
         }
     }
-    fputc('\n', stream);
     grid_print(&grid, stream);
 }
 

@@ -80,6 +80,9 @@ void grid_print(struct grid *grid, FILE *stream)
     size_t keys_width = widths[0];
     for (size_t column = 1; column < grid->key_columns; column++)
         keys_width += widths[column] > 0 ? GAP + widths[column] : 0;
+    if (grid->stands_apart && grid->row_count > 1)
+        fputc('\n', stream);
+
     size_t first = grid->key_columns;
     size_t used = keys_width;
     for (size_t column = first; column < GRID_COLUMNS; column++) {

@@ -16,6 +16,7 @@ struct grid {
     } * rows;
     size_t row_count, column;
     size_t key_columns; /* the first ones, which say what a row is; 0 counts as 1 */
+    bool stands_apart;  /* an empty line comes before it, if it has any rows to show */
     bool left_aligned[GRID_COLUMNS];
     bool failed;
 };

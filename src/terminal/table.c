@@ -37,7 +37,7 @@ static void print_variants(FILE *stream, const struct result *result)
 {
     struct phrase against;
     TEXT_SET(against.text, "against %s", result->variant_count > 0 ? result->variants[0].name : "");
-    struct grid grid = {0};
+    struct grid grid = {.stands_apart = true};
     grid_row(&grid);
     grid_text(&grid, "variant");
     for (enum metric_kind kind = 0; kind < METRIC_COUNT; kind++)
@@ -64,8 +64,6 @@ static void print_variants(FILE *stream, const struct result *result)
         grid_number(&grid, percentage("", share).text);
         grid_text(&grid, describe_comparison(variant->against_first.value).text);
     }
-    if (grid.row_count > 1)
-        fputc('\n', stream);
     grid_print(&grid, stream);
 }
 
@@ -90,7 +88,7 @@ static struct phrase verdict_with_factor(const struct counter_result *counter)
 
 void table_print_counters(FILE *stream, const struct result *result)
 {
-    struct grid grid = {0};
+    struct grid grid = {.stands_apart = true};
     grid_row(&grid);
     grid_text(&grid, "variant");
     grid_text(&grid, result->device.geometry.emulated ? "emulated counter" : "counter");
@@ -110,8 +108,6 @@ void table_print_counters(FILE *stream, const struct result *result)
                         isnan(counter->measured) ? "-" : format_number(counter->measured).text);
             grid_text(&grid, verdict_with_factor(counter).text);
         }
-    if (grid.row_count > 1)
-        fputc('\n', stream);
     grid_print(&grid, stream);
 }
 
@@ -138,19 +134,6 @@ static void print_extra_counters(FILE *stream, const struct result *result, cons
             text_print_wrapped(stream, 2, "%s%s: %s = %s%s", point, result->variants[v].name,
                                counter->name, format_number(counter->measured).text, check);
         }
-}
-
-/* Something that can be said of a variant; empty where there is nothing to say. */
-typedef const char *remark_on(const struct variant_result *variant);
-
-static const char *why_skipped(const struct variant_result *variant)
-{
-    return variant->skip_reason;
-}
-
-static const char *why_unproven(const struct variant_result *variant)
-{
-    return variant->unproven;
 }
 
 static const char *how_it_differs(const struct variant_result *variant)
@@ -220,9 +203,9 @@ static void print_limits(FILE *stream, const struct result *results, size_t coun
     if (!isnan(at.power_limit))
         TEXT_APPEND(text, " of %.0f W", at.power_limit);
     if (at.throttle & THROTTLE_THERMAL)
-        TEXT_APPEND(text, "%sits temperature limit", text[0] != '\0' ? " and " : "");
+        TEXT_JOIN(text, " and ", "its temperature limit");
     if (!isnan(at.temperature))
-        TEXT_APPEND(text, " (%.0f C)", at.temperature - 273.15);
+        TEXT_APPEND(text, " (%.0f C)", at.temperature - ZERO_CELSIUS);
     if (text[0] == '\0')
         return;
     if (!isnan(lowest_hz))

@@ -2,7 +2,6 @@
 #include "terminal/table.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "result/describe.h"
 #include "terminal/grid.h"
@@ -16,10 +15,7 @@ struct run {
 static bool next_run(const struct result *results, size_t count, struct run *run)
 {
     run->first = run->first ? run->first + run->count : results;
-    run->count = 0;
-    while (run->first + run->count < results + count &&
-           strcmp(run->first[run->count].benchmark, run->first->benchmark) == 0)
-        run->count++;
+    run->count = count_of_first_benchmark(run->first, count - (size_t)(run->first - results));
     return run->count > 0;
 }
 
@@ -42,7 +38,7 @@ static const char *outcome_of(struct run run)
 
 static void print_effects(FILE *stream, const struct result *results, size_t count)
 {
-    struct grid grid = {0};
+    struct grid grid = {.stands_apart = true};
     grid_row(&grid);
     grid_text(&grid, "effect");
     grid_number(&grid, "costs");
@@ -64,8 +60,6 @@ static void print_effects(FILE *stream, const struct result *results, size_t cou
         }
         grid_text(&grid, outcome_of(run));
     }
-    if (grid.row_count > 1)
-        fputc('\n', stream);
     grid_print(&grid, stream);
 }
 
@@ -74,8 +68,7 @@ static void print_other_outcomes(FILE *stream, const struct result *results, siz
     char outcomes[2048] = "";
     for (struct run run = {NULL, 0}; next_run(results, count, &run);)
         if (run.first->about.kind != KIND_EFFECT)
-            TEXT_APPEND(outcomes, "%s%s %s", outcomes[0] != '\0' ? ", " : "", run.first->benchmark,
-                        outcome_of(run));
+            TEXT_JOIN(outcomes, ", ", "%s %s", run.first->benchmark, outcome_of(run));
     if (outcomes[0] == '\0')
         return;
     fputc('\n', stream);

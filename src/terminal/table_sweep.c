@@ -16,10 +16,8 @@ struct names {
 
 static void add_name(struct names *names, const char *name)
 {
-    for (size_t i = 0; i < names->count; i++)
-        if (strcmp(names->items[i], name) == 0)
-            return;
-    if (names->count < MAX_NAMES)
+    if (names->count < MAX_NAMES &&
+        position_among(name, names->items, names->count) == names->count)
         names->items[names->count++] = name;
 }
 
@@ -85,8 +83,7 @@ static struct phrase point_findings(const struct result *result)
     struct phrase values = {""};
     for (size_t i = 0; i < result->finding_count; i++)
         if (strcmp(result->findings[i].name, result->about.point_finding) == 0)
-            TEXT_APPEND(values.text, "%s%s", values.text[0] != '\0' ? ", " : "",
-                        describe_cell(&result->findings[i]).text);
+            TEXT_JOIN(values.text, ", ", "%s", describe_cell(&result->findings[i]).text);
     return values;
 }
 

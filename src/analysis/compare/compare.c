@@ -228,7 +228,7 @@ struct findings {
     bool is_complete; /* every point of the sweep was measured */
 };
 
-/* Those that have a direction. */
+/* Collects the findings that have a direction. */
 static bool collect_findings(struct span sweep, struct findings *findings)
 {
     findings->is_complete = sweep.count > 0;

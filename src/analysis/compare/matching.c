@@ -9,18 +9,15 @@ static bool number_items(struct list list, key_writer *write_key, struct diction
                          size_t *numbers)
 {
     struct dictionary seen = {0};
-    size_t *repeats = calloc(list.count + 1, sizeof *repeats);
-    bool done = repeats != NULL;
+    bool done = true;
     for (size_t i = 0; done && i < list.count; i++) {
         char key[FIGURE_KEY_SIZE];
         struct error error;
-        size_t number = 0;
         write_key(list.items, i, key);
-        done = dictionary_number(&seen, key, &number, &error);
-        TEXT_APPEND(key, KEY_GAP "%zu", repeats[number]++);
-        done = done && dictionary_number(keys, key, &numbers[i], &error);
+        struct word *repeats = dictionary_add(&seen, key, &error);
+        TEXT_APPEND(key, KEY_GAP "%zu", repeats ? repeats->value++ : 0);
+        done = repeats && dictionary_number(keys, key, &numbers[i], &error);
     }
-    free(repeats);
     dictionary_free(&seen);
     return done;
 }

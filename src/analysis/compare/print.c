@@ -76,7 +76,7 @@ static void add_figures(struct grid *grid, const struct change *change)
 
 static void print_figures(FILE *stream, const struct run_pair *pair, bool brief)
 {
-    struct grid grid = {0};
+    struct grid grid = {.stands_apart = true};
     grid_row(&grid);
     grid_text(&grid, "figure");
     grid_number(&grid, "old");
@@ -88,8 +88,6 @@ static void print_figures(FILE *stream, const struct run_pair *pair, bool brief)
         if (!isnan(pair->changes[i].ratio.value) &&
             (!brief || pair->changes[i].outcome > OUTCOME_ADDED))
             add_figures(&grid, &pair->changes[i]);
-    if (grid.row_count > 1)
-        fputc('\n', stream);
     grid_print(&grid, stream);
 }
 
@@ -132,8 +130,8 @@ void comparison_print(FILE *stream, const struct comparison *comparison, bool br
     char tally[MESSAGE_SIZE] = "";
     for (size_t outcome = OUTCOME_COUNT; outcome-- > 0;)
         if (comparison->outcomes[outcome] > 0)
-            TEXT_APPEND(tally, "%s%zu %s", tally[0] != '\0' ? ", " : "",
-                        comparison->outcomes[outcome], outcomes[outcome].tally);
+            TEXT_JOIN(tally, ", ", "%zu %s", comparison->outcomes[outcome],
+                      outcomes[outcome].tally);
     text_print_wrapped(stream, 2, "%s at a threshold of %g%%: %s.",
                        status == EXIT_OK             ? "No regression"
                        : status == EXIT_CHECK_FAILED ? "Regression"

@@ -85,7 +85,7 @@ static struct sheet sheet_for(FILE *stream, size_t family)
 
 enum { MAX_OWN_LABELS = 4 };
 
-/* Those of one series, beside the labels that its result has. The first NULL name ends them. */
+/* The labels of one series, beside those that its result has. The first NULL name ends them. */
 struct labels {
     struct {
         const char *name, *text;

@@ -2,7 +2,6 @@
 #include "analysis/fleet/fleet.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stddef.h>
 
 #include "base/arithmetic.h"
@@ -32,20 +31,9 @@ static double usual_reading(const struct fleet *fleet, const struct fleet_gpu *g
     return median_of(scratch, count).value;
 }
 
-__attribute__((format(printf, 2, 3))) static void add_cause(char text[MESSAGE_SIZE],
-                                                            const char *format, ...)
-{
-    char cause[MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    text_append(text, MESSAGE_SIZE, "%s%s", text[0] != '\0' ? "; " : "", cause);
-}
-
 /* A setting that most of the healthy GPUs share explains nothing. */
 static void add_rare_settings(const struct fleet *fleet, const struct fleet_gpu *gpu,
-                              char text[MESSAGE_SIZE])
+                              struct sentence *causes)
 {
     const struct gpu_state *own = &gpu->condition.state;
     size_t healthy = 0;
@@ -67,16 +55,16 @@ static void add_rare_settings(const struct fleet *fleet, const struct fleet_gpu 
         if (2 * same_throttle[bit] > healthy)
             rare.throttle &= ~(UINT32_C(1) << bit);
     if (rare.throttle != 0)
-        add_cause(text, "throttling (%s)", describe_throttle(&rare).text);
+        TEXT_JOIN(causes->text, "; ", "throttling (%s)", describe_throttle(&rare).text);
     if (own->ecc == TRISTATE_YES && 2 * same_ecc < healthy)
-        add_cause(text, "ECC is on, unlike on most");
+        TEXT_JOIN(causes->text, "; ", "ECC is on, unlike on most");
     if (gpu->driver[0] != '\0' && 2 * same_driver < healthy)
-        add_cause(text, "driver %s, which %zu of the %zu healthy GPUs have", gpu->driver,
-                  same_driver, healthy);
+        TEXT_JOIN(causes->text, "; ", "driver %s, which %zu of the %zu healthy GPUs have",
+                  gpu->driver, same_driver, healthy);
 }
 
 bool fleet_likely_cause(const struct fleet *fleet, const struct fleet_gpu *gpu,
-                        char text[MESSAGE_SIZE], struct error *error)
+                        struct sentence *causes, struct error *error)
 {
     static const struct {
         const char *name, *unit;
@@ -91,26 +79,28 @@ bool fleet_likely_cause(const struct fleet *fleet, const struct fleet_gpu *gpu,
     double *scratch = calloc(fleet->gpu_count + 1, sizeof *scratch);
     if (!scratch)
         return FAIL_NO_MEMORY(error);
-    text[0] = '\0';
-    add_rare_settings(fleet, gpu, text);
+    causes->text[0] = '\0';
+    add_rare_settings(fleet, gpu, causes);
     for (size_t i = 0; i < COUNT_OF(sensors); i++) {
         const double reading = sensor_of(gpu, sensors[i].offset) / sensors[i].scale;
         const double usual =
             usual_reading(fleet, gpu, sensors[i].offset, scratch) / sensors[i].scale;
         if (reading < usual * CLOCK_TOLERANCE)
-            add_cause(text, "%s %.0f %s against the usual %.0f", sensors[i].name, reading,
-                      sensors[i].unit, usual);
+            TEXT_JOIN(causes->text, "; ", "%s %.0f %s against the usual %.0f", sensors[i].name,
+                      reading, sensors[i].unit, usual);
     }
     const double kelvin =
         usual_reading(fleet, gpu, offsetof(struct condition, state.temperature), scratch);
     free(scratch);
     if (own->state.temperature > kelvin + MUCH_HOTTER)
-        add_cause(text, "temperature %.0f C against the usual %.0f",
+        TEXT_JOIN(causes->text, "; ", "temperature %.0f C against the usual %.0f",
                   own->state.temperature - ZERO_CELSIUS, kelvin - ZERO_CELSIUS);
-    if (text[0] == '\0' && own->interruptions > 0)
-        add_cause(text, "another process interrupted some samples; run again on the idle GPU");
-    if (text[0] == '\0')
-        add_cause(text, "nothing in the recorded state; run again, and if it stays, suspect the "
-                        "GPU itself");
+    if (causes->text[0] == '\0' && own->interruptions > 0)
+        TEXT_SET(causes->text,
+                 "another process interrupted some samples; run again on the idle GPU");
+    if (causes->text[0] == '\0')
+        TEXT_SET(causes->text,
+                 "nothing in the recorded state; run again, and if it stays, suspect the "
+                 "GPU itself");
     return true;
 }

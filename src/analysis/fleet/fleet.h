@@ -122,7 +122,7 @@ bool fleet_judge_speeds(struct fleet *fleet, double threshold, struct error *err
 bool fleet_print(FILE *stream, struct fleet *fleet, bool brief, struct error *error);
 /* From how the GPU's state differs from that of the others of its model. */
 bool fleet_likely_cause(const struct fleet *fleet, const struct fleet_gpu *gpu,
-                        char text[MESSAGE_SIZE], struct error *error);
+                        struct sentence *causes, struct error *error);
 
 /* The order of the files in their list decides between equal times. */
 bool fleet_is_later(const struct fleet *fleet, size_t file, size_t other);

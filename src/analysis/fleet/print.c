@@ -71,14 +71,6 @@ static size_t *in_order(struct fleet *fleet, size_t count,
     return numbers;
 }
 
-static struct phrase share(double value)
-{
-    struct phrase phrase = {"-"};
-    if (!isnan(value))
-        TEXT_SET(phrase.text, "%.1f%%", 100 * value);
-    return phrase;
-}
-
 static const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";
@@ -138,8 +130,8 @@ static void print_model(FILE *stream, const struct fleet *fleet, size_t number,
         grid_text(&grid, figure->label.text);
         grid_number(&grid, format_number((double)figure->gpu_count).text);
         grid_number(&grid, describe_amount(usual_value(figure), figure->quantity.unit).text);
-        grid_number(&grid, share(figure->standard.spread).text);
-        grid_number(&grid, share(figure->standard.allowed).text);
+        grid_number(&grid, describe_amount(figure->standard.spread, "share").text);
+        grid_number(&grid, describe_amount(figure->standard.allowed, "share").text);
     }
     grid_print(&grid, stream);
     print_unknowns(stream, fleet, number, gpus);
@@ -173,10 +165,10 @@ static bool print_slow_gpu(FILE *stream, const struct fleet *fleet, size_t numbe
     if (slow > FIGURES_PER_OUTLIER)
         fprintf(stream, "  and %zu more of its %zu figures\n", slow - FIGURES_PER_OUTLIER,
                 gpu->compared + gpu->uncompared);
-    char cause[MESSAGE_SIZE];
-    if (!fleet_likely_cause(fleet, gpu, cause, error))
+    struct sentence causes;
+    if (!fleet_likely_cause(fleet, gpu, &causes, error))
         return false;
-    text_print_wrapped(stream, 4, "  Likely cause: %s.", cause);
+    text_print_wrapped(stream, 4, "  Likely cause: %s.", causes.text);
     fputc('\n', stream);
     return true;
 }

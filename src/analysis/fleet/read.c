@@ -5,12 +5,12 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <pthread.h>
-#include <sched.h>
 #include <sys/stat.h>
 
 #include "analysis/standing.h"
 #include "base/arithmetic.h"
 #include "base/array.h"
+#include "base/parallel.h"
 
 enum { MAX_READERS = 16 };
 
@@ -171,10 +171,7 @@ bool fleet_read(struct fleet *fleet, const char *const *paths, size_t count, str
             return false;
 
     struct queue queue = {.fleet = fleet, .lock = PTHREAD_MUTEX_INITIALIZER, .error = error};
-    cpu_set_t cpus;
-    const uint64_t usable =
-        sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (uint64_t)CPU_COUNT(&cpus) : 1;
-    const uint64_t readers = smaller(smaller(usable, MAX_READERS), fleet->file_count);
+    const uint64_t readers = smaller(smaller(usable_cpus(), MAX_READERS), fleet->file_count);
     pthread_t threads[MAX_READERS];
     size_t started = 0;
     while (started + 1 < readers &&

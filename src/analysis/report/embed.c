@@ -21,8 +21,8 @@ struct curve page_name_curve(const struct page_sweep *sweep, const char *name)
     struct curve curve = {.gpu = sweep->gpu};
     TEXT_SET(curve.name.text, "%s", name);
     if (sweep->file[0] != '\0')
-        TEXT_APPEND(curve.name.text, "%s(%s%s%s)", name[0] != '\0' ? " " : "", sweep->file,
-                    sweep->differences.text[0] != '\0' ? ": " : "", sweep->differences.text);
+        TEXT_JOIN(curve.name.text, " ", "(%s%s%s)", sweep->file,
+                  sweep->differences.text[0] != '\0' ? ": " : "", sweep->differences.text);
     return curve;
 }
 

@@ -142,7 +142,7 @@ static size_t write_table(const struct page *page, const struct row *rows, size_
     return left_out;
 }
 
-/* It frees the rows. */
+/* Frees the rows. */
 static void write_tables(struct page *page, struct rows *rows)
 {
     SORT(rows->items, rows->count, by_place);
@@ -190,7 +190,7 @@ void page_write_levels(struct page *page)
     free(levels);
 }
 
-/* Those of no table, and those of which a cell cannot tell all. */
+/* The findings of no table, and those of which a cell cannot tell all. */
 static void write_sentences(const struct page *page, struct owner owner,
                             const struct result *result)
 {

@@ -210,7 +210,7 @@ static void write_caption(FILE *script, const struct curve *curve, struct extent
             palette[curve->colour % PALETTE_SIZE]);
 }
 
-/* Its part of the plot command. */
+/* One curve's part of the plot command. */
 static void write_drawing(FILE *script, const struct plot *plot, size_t c)
 {
     const struct curve *curve = &plot->curves[c];

@@ -50,7 +50,7 @@ static void write_remark(const struct page *page, const struct page_sweep *sweep
     html(page->stream, "%s</p>\n", remark->sentence.text);
 }
 
-/* Those after the first `open` ones are folded away. It frees them all. */
+/* Folds away the remarks after the first `open` ones, and frees them all. */
 static void write_remarks(const struct page *page, const struct page_sweep *sweep,
                           struct remarks *remarks, size_t open, const char *fold_title)
 {
@@ -68,43 +68,28 @@ static void write_remarks(const struct page *page, const struct page_sweep *swee
     free(remarks->items);
 }
 
-static const char *why_skipped(const struct variant_result *variant)
-{
-    return variant->skip_reason;
-}
-
-static const char *why_unproven(const struct variant_result *variant)
-{
-    return variant->unproven;
-}
-
-struct reason_kind {
-    const char *(*of)(const struct variant_result *variant);
-    const char *lead, *class;
-};
-
 /* Variants that follow each other with the same reason share a remark. */
 static void add_reasons(struct page *page, struct remarks *remarks, const struct result *result,
-                        struct reason_kind kind)
+                        remark_on *reason_of, const char *lead, const char *class)
 {
     for (size_t first = 0, end = 0; first < result->variant_count; first = end) {
-        const char *reason = kind.of(&result->variants[first]);
+        const char *reason = reason_of(&result->variants[first]);
         struct label names = {""};
-        for (; end < result->variant_count && strcmp(kind.of(&result->variants[end]), reason) == 0;
+        for (;
+             end < result->variant_count && strcmp(reason_of(&result->variants[end]), reason) == 0;
              end++)
             TEXT_APPEND(names.text, "%s%s", end > first ? ", " : "", result->variants[end].name);
         if (reason[0] == '\0')
             continue;
         struct sentence sentence;
-        TEXT_SET(sentence.text, "%s %s: %s.", kind.lead, names.text, reason);
-        add_remark(page, remarks, result, kind.class, sentence.text);
+        TEXT_SET(sentence.text, "%s %s: %s.", lead, names.text, reason);
+        add_remark(page, remarks, result, class, sentence.text);
     }
 }
 
 void page_write_problems(struct page *page, const struct page_sweep *sweep)
 {
-    static const struct reason_kind unproven = {
-        .of = why_unproven, .lead = "Not proven for", .class = "problem warn"};
+
     struct remarks remarks = {.count = 0};
     /* The gravest come first, so that no failure is folded away behind lesser things. */
     for (int status = STATUS_FAILED; status >= STATUS_OK; status--)
@@ -120,18 +105,17 @@ void page_write_problems(struct page *page, const struct page_sweep *sweep)
                            status >= STATUS_ERROR ? "problem bad" : "problem warn", why);
             }
             if (status == STATUS_OK)
-                add_reasons(page, &remarks, result, unproven);
+                add_reasons(page, &remarks, result, why_unproven, "Not proven for", "problem warn");
         }
     write_remarks(page, sweep, &remarks, MOST_OPEN_REMARKS, "More like these");
 }
 
 void page_write_skipped(struct page *page, const struct page_sweep *sweep)
 {
-    static const struct reason_kind skipped = {
-        .of = why_skipped, .lead = "Skipped", .class = "note"};
+
     struct remarks remarks = {.count = 0};
     for (size_t i = 0; i < sweep->span.count; i++)
-        add_reasons(page, &remarks, &sweep->span.results[i], skipped);
+        add_reasons(page, &remarks, &sweep->span.results[i], why_skipped, "Skipped", "note");
     write_remarks(page, sweep, &remarks, MOST_OPEN_REMARKS, "More like these");
 }
 

@@ -55,7 +55,7 @@ static void add_sweep(struct page *page, struct plot plots[PLOT_COUNT],
             if (variant->series_count < 2)
                 continue;
             struct label name = shown_point(sweep, result);
-            TEXT_APPEND(name.text, "%s%s", name.text[0] != '\0' ? " " : "", variant->name);
+            TEXT_JOIN(name.text, " ", "%s", variant->name);
             const struct curve like = page_name_curve(sweep, name.text);
             add_series(page, plots, &like, result, variant);
             write_throttling(page, &like, variant);

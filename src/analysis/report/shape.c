@@ -68,9 +68,8 @@ bool sweep_shape_find(struct span sweep, struct sweep_shape *shape, struct error
 
 static void append_parameter(struct label *label, const struct parameter *parameter, bool is_named)
 {
-    TEXT_APPEND(label->text, "%s%s%s%s", label->text[0] != '\0' ? " " : "",
-                is_named ? parameter->name : "", is_named ? "=" : "",
-                describe_value(parameter).text);
+    TEXT_JOIN(label->text, " ", "%s%s%s", is_named ? parameter->name : "", is_named ? "=" : "",
+              describe_value(parameter).text);
 }
 
 struct label shape_differences(const struct sweep_shape *shape, const struct sweep_shape *other)
@@ -89,8 +88,7 @@ struct label shape_differences(const struct sweep_shape *shape, const struct swe
 struct label label_naming_peer(struct label label, const struct result *result)
 {
     if (result->device.geometry.has_peer)
-        TEXT_APPEND(label.text, "%s(peer: GPU %" PRIu32 ")", label.text[0] != '\0' ? " " : "",
-                    result->device.peer.index);
+        TEXT_JOIN(label.text, " ", "(peer: GPU %" PRIu32 ")", result->device.peer.index);
     return label;
 }
 

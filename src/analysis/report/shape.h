@@ -5,7 +5,7 @@
 #include "analysis/figure.h"
 #include "result/variation.h"
 
-/* It points into the results. */
+/* A shape points into the results. */
 struct sweep_shape {
     struct variation all;
     const char *axis;                          /* the number along which its curves run, or empty */
