@@ -191,7 +191,8 @@ static bool mark_swept(const struct report *report, struct result *results, size
     return done;
 }
 
-static void upgrade_sweep(struct result *results, size_t count)
+/* A check has judged its own load, and knew whether the GPU had company. */
+static void upgrade_sweep(struct result *results, size_t count, bool is_check)
 {
     bool has_findings = false;
     for (size_t i = 0; i < count; i++)
@@ -199,7 +200,7 @@ static void upgrade_sweep(struct result *results, size_t count)
     for (struct result *result = results; result < results + count; result++) {
         if (!has_findings && result->status == STATUS_OK)
             add_levels(result);
-        if (result->status == STATUS_OK)
+        if (result->status == STATUS_OK && !is_check)
             judge_fall(result, NAN);
         if (strncmp(result->reason, "busy", strlen("busy")) == 0)
             result->culprit = CULPRIT_NEIGHBOUR;
@@ -218,8 +219,8 @@ static bool is_same_sweep(const struct result *first, const struct result *secon
 
 bool report_upgrade(struct report *report, struct error *error)
 {
+    const bool is_check = report->command_count > 1 && strcmp(report->command[1], "check") == 0;
     if (report->gpus.asked[0] == '\0' && report->command_count > 1) {
-        const bool is_check = strcmp(report->command[1], "check") == 0;
         const char *asked = typed(report, "device");
         TEXT_SET(report->gpus.asked, "%s", asked ? asked : is_check ? "all" : "0");
     }
@@ -234,7 +235,7 @@ bool report_upgrade(struct report *report, struct error *error)
         while (end < report->count && is_same_sweep(results, &report->results[end]))
             end++;
         if (results->is_old)
-            upgrade_sweep(results, end - first);
+            upgrade_sweep(results, end - first, is_check);
         if (!mark_swept(report, results, end - first, error))
             return false;
     }

@@ -41,3 +41,17 @@ jq '.results |= (to_entries | sort_by(.key % 2) | map(.value))
         = [{subject: "L1", name: "read", value: 1, unit: "B/s", table: "level"}]' "$example" >mixed.json
 expect 0 gpugauge export --format=csv mixed.json
 same "$(grep -c ',bandwidth,level=.*,finding,B/s,' out)" 1
+
+# Set clocks take away the floor of DRAM, and leave the comparison.
+jq '.results[].state.throttle = ["clock_setting"]' "$example" >locked.json
+expect 0 gpugauge compare "$example" locked.json
+holds out "noted: bandwidth"
+
+# The speed of a busy GPU may fall, and a check has said so already.
+jq '.context.command = ["gpugauge", "check"] | .results |= [.[0] | (
+    (.benchmark = "check" | .status = "inconclusive" | .reason = "busy" | del(.variants, .effect)),
+    .variants[].series = [range(1; 21) | {time: ., value: (if . > 10 then 1e12 else 3e12 end)}])]' \
+    "$example" >busy.json
+expect 4 gpugauge fleet busy.json
+jq '.context.command = ["bench-cache-miss"] | del(.results[0])' busy.json >alone.json
+expect 1 gpugauge fleet alone.json

@@ -8,6 +8,7 @@
 #include "base/array.h"
 #include "base/dictionary.h"
 #include "base/statistics.h"
+#include "result/floors.h"
 
 /* A result, with the others of its benchmark. */
 struct point {
@@ -185,8 +186,10 @@ static void compare_verdicts(struct work *work, struct point before, struct poin
             continue;
         struct label label = label_of(after);
         TEXT_APPEND(label.text, " %s %s", finding->subject, finding->name);
-        struct change *change = add_change(
-            work, finding->verdict == VERDICT_NOTE ? OUTCOME_NOTED : OUTCOME_UNJUDGED, label);
+        /* Where DRAM has no floor, as with set clocks, its bandwidth is still compared. */
+        const bool is_open =
+            finding->verdict != VERDICT_NOTE && strcmp(finding->name, DRAM_FINDING) != 0;
+        struct change *change = add_change(work, is_open ? OUTCOME_UNJUDGED : OUTCOME_NOTED, label);
         TEXT_SET(change->note, "NEW: %s",
                  isnan(finding->value) ? verdict_names[finding->verdict]
                                        : describe_amount(finding->value, finding->unit).text);
