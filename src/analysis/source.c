@@ -1,7 +1,6 @@
 #include "analysis/source.h"
 
 #include <math.h>
-#include <time.h>
 
 #include "analysis/upgrade.h"
 #include "base/array.h"
@@ -141,13 +140,6 @@ struct span run_benchmark(const struct gpu_run *run, const char *name)
     while (run_next_benchmark(run, &span) && strcmp(span.results->benchmark, name) != 0)
         continue;
     return span;
-}
-
-double report_start(const struct report *report)
-{
-    struct tm utc = {0};
-    const char *end = strptime(report->date, "%Y-%m-%dT%H:%M:%SZ", &utc);
-    return end && *end == '\0' ? (double)timegm(&utc) : NAN;
 }
 
 struct condition run_condition(const struct gpu_run *run)

@@ -50,9 +50,6 @@ bool run_next_benchmark(const struct gpu_run *run, struct span *span);
 /* Empty if the GPU has no such results. */
 struct span run_benchmark(const struct gpu_run *run, const char *name);
 
-/* When the run started, in seconds since 1970; NAN if the file does not say. */
-double report_start(const struct report *report);
-
 /* The tasks of one job start together, but their dates are rounded to seconds. */
 #define SECONDS_WITHIN_JOB 1
 

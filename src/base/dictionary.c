@@ -9,7 +9,7 @@ static int by_text(const void *first, const void *second)
     return strcmp(((const struct word *)first)->text, ((const struct word *)second)->text);
 }
 
-struct word *dictionary_word(const struct dictionary *dictionary, const char *text)
+struct word *dictionary_find(const struct dictionary *dictionary, const char *text)
 {
     struct word *const *found = tfind(&(struct word){.text = text}, &dictionary->tree, by_text);
     return found ? *found : NULL;
@@ -17,7 +17,7 @@ struct word *dictionary_word(const struct dictionary *dictionary, const char *te
 
 struct word *dictionary_add(struct dictionary *dictionary, const char *text, struct error *error)
 {
-    struct word *word = dictionary_word(dictionary, text);
+    struct word *word = dictionary_find(dictionary, text);
     if (word)
         return word;
     const size_t size = strlen(text) + 1;
@@ -33,22 +33,13 @@ struct word *dictionary_add(struct dictionary *dictionary, const char *text, str
     return word;
 }
 
-static bool give_number(const struct word *word, size_t *number)
-{
-    if (word)
-        *number = word->number;
-    return word != NULL;
-}
-
-bool dictionary_find(const struct dictionary *dictionary, const char *text, size_t *number)
-{
-    return give_number(dictionary_word(dictionary, text), number);
-}
-
 bool dictionary_number(struct dictionary *dictionary, const char *text, size_t *number,
                        struct error *error)
 {
-    return give_number(dictionary_add(dictionary, text, error), number);
+    const struct word *word = dictionary_add(dictionary, text, error);
+    if (word)
+        *number = word->number;
+    return word != NULL;
 }
 
 void dictionary_free(struct dictionary *dictionary)

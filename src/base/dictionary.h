@@ -23,12 +23,12 @@ struct word {
 /* Adds the text if it is new, and then `count` grows. NULL if memory is out. */
 struct word *dictionary_add(struct dictionary *dictionary, const char *text, struct error *error);
 /* NULL if the text was never added. */
-struct word *dictionary_word(const struct dictionary *dictionary, const char *text);
+struct word *dictionary_find(const struct dictionary *dictionary, const char *text);
 
-/* The same two, where only the number matters. */
+/* As dictionary_add, where only the number matters. */
 bool dictionary_number(struct dictionary *dictionary, const char *text, size_t *number,
                        struct error *error);
-bool dictionary_find(const struct dictionary *dictionary, const char *text, size_t *number);
+
 void dictionary_free(struct dictionary *dictionary);
 
 #endif

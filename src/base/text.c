@@ -18,18 +18,10 @@ void text_format(char *buffer, size_t size, const char *format, ...)
     va_end(arguments);
 }
 
-void text_append(char *buffer, size_t size, const char *format, ...)
-{
-    const size_t used = strlen(buffer);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(buffer + used, size - used, format, arguments);
-    va_end(arguments);
-}
-
 void text_join(char *buffer, size_t size, const char *gap, const char *format, ...)
 {
-    text_append(buffer, size, "%s", buffer[0] != '\0' ? gap : "");
+    if (buffer[0] != '\0')
+        strncat(buffer, gap, size - strlen(buffer) - 1);
     const size_t used = strlen(buffer);
     va_list arguments;
     va_start(arguments, format);

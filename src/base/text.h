@@ -15,14 +15,14 @@ struct phrase {
     char text[64];
 };
 
-/* These cut what does not fit. */
+/* The functions that write into a buffer cut what does not fit. */
 C_LINKAGE void text_format(char *buffer, size_t size, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-C_LINKAGE void text_append(char *buffer, size_t size, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+
 /* Appends an item to a list, after `gap` unless it is the first. */
 C_LINKAGE void text_join(char *buffer, size_t size, const char *gap, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
+#define text_append(buffer, size, ...) text_join((buffer), (size), "", __VA_ARGS__)
 #define TEXT_JOIN(array, gap, ...) text_join((array), sizeof(array), (gap), __VA_ARGS__)
 #define TEXT_SET(array, ...) text_format((array), sizeof(array), __VA_ARGS__)
 #define TEXT_APPEND(array, ...) text_append((array), sizeof(array), __VA_ARGS__)

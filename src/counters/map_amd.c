@@ -147,7 +147,7 @@ const char *amd_zero_hint(const struct geometry *geometry, const struct readings
         return NULL;
     bool any_zero = false;
     for (size_t i = 0; i < readings->count; i++) {
-        /* This one counts in any power state. */
+        /* SQ_WAVES counts in any power state. */
         if (readings->values[i] > 0 && !starts_with(readings->names[i], "SQ_WAVES"))
             return NULL;
         any_zero |= readings->values[i] == 0;

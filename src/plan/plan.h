@@ -173,8 +173,8 @@ uint64_t max_blocks(const struct geometry *geometry, uint32_t threads);
 bool variant_add_shape(const struct plan *plan, struct variant *variant,
                        const struct step_spec *spec, struct error *error);
 
-/* These give the prediction the counter's usual basis, and return it so that a plan can name
- * another. A count that the hardware must meet within `slack`, in either direction: */
+/* Both functions give the prediction the counter's usual basis, and return it so that a plan can
+ * name another. A count that the hardware must meet within `slack`, in either direction: */
 struct prediction *predict_count(struct variant *variant, enum counter counter, double expected,
                                  double slack);
 /* Either end may be infinite. */

@@ -28,7 +28,7 @@ uint64_t eviction_bytes(const struct geometry *geometry);
 
 /* Declares a buffer. A benchmark numbers its own from 0, below MAX_BUFFERS. */
 void plan_buffer(struct plan *plan, uint8_t buffer, struct buffer description);
-/* These also give it a content: seeded data, or a chain of warp-wide rows. */
+/* Each also gives the buffer a content: seeded data, or a chain of warp-wide rows. */
 void plan_data_buffer(struct plan *plan, uint8_t buffer, uint64_t bytes);
 void plan_chain_buffer(struct plan *plan, uint8_t buffer, uint64_t bytes);
 

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/arithmetic.h"
 #include "base/array.h"
@@ -378,9 +377,8 @@ static void read_result(const struct field *node, struct result *result)
 static void read_date(const struct field *context, struct report *report)
 {
     FIELD_NAME(context, "date", report->date);
-    struct tm utc = {0};
-    const char *end = strptime(report->date, "%Y-%m-%dT%H:%M:%SZ", &utc);
-    const bool is_time = end && *end == '\0' && strlen(report->date) == strlen(EXAMPLE_DATE);
+    const bool is_time =
+        !isnan(report_start(report)) && strlen(report->date) == strlen(EXAMPLE_DATE);
     const struct field date = field_member(context, "date", JSON_STRING);
     if (report->date[0] != '\0' && !is_time)
         field_refuse(&date, "must be a time in UTC, such as " EXAMPLE_DATE);
@@ -405,22 +403,11 @@ static void read_context(const struct field *root, struct report *report)
     }
 }
 
-static uint64_t bytes_in_memory(const struct result *result)
+/* An array_map that changes nothing. */
+static void *add_bytes(void *bytes, void *items, size_t *count, size_t size)
 {
-    uint64_t bytes = sizeof *result + result->finding_count * sizeof *result->findings;
-    for (size_t i = 0; i < result->picture_count; i++) {
-        const struct picture *picture = &result->pictures[i];
-        bytes +=
-            sizeof *picture + (uint64_t)picture->rows * picture->columns * sizeof *picture->cells;
-    }
-    for (size_t i = 0; i < result->variant_count; i++) {
-        const struct variant_result *variant = &result->variants[i];
-        bytes += sizeof *variant + variant->counter_count * sizeof *variant->counters +
-                 variant->series_count * sizeof *variant->series;
-        for (enum metric_kind kind = 0; kind < METRIC_COUNT; kind++)
-            bytes += variant->metrics[kind].sample_count * sizeof(double);
-    }
-    return bytes;
+    *(uint64_t *)bytes += (uint64_t)*count * size;
+    return items;
 }
 
 static bool read_next_result(const struct document *document, const struct field *results,
@@ -450,7 +437,8 @@ static bool read_results(const struct document *document, const struct field *re
     for (struct result_cursor cursor = {0}; cursor.index < document->result_count;) {
         if (!read_next_result(document, results, &cursor, report))
             return false;
-        bytes += bytes_in_memory(&report->results[report->count - 1]);
+        bytes += sizeof(struct result);
+        result_map_arrays(&report->results[report->count - 1], add_bytes, &bytes);
         if (bytes > MOST_MIB_IN_MEMORY * MIB)
             return FAIL(results->reading->error, EXIT_USAGE,
                         "%s: its results need more than %d MiB of memory; split the file",

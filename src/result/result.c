@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/array.h"
 #include "base/text.h"
@@ -281,6 +282,13 @@ const char *speed_verdict(double time_ratio)
 {
     static const char *const verdicts[] = {"faster", "equivalent", "slower"};
     return verdicts[ratio_sign(time_ratio) + 1];
+}
+
+double report_start(const struct report *report)
+{
+    struct tm utc = {0};
+    const char *end = strptime(report->date, "%Y-%m-%dT%H:%M:%SZ", &utc);
+    return end && *end == '\0' ? (double)timegm(&utc) : NAN;
 }
 
 enum exit_status report_exit_status(const struct report *report)

@@ -239,6 +239,8 @@ const char *speed_verdict(double time_ratio);
 /* -1, 0 or 1, where 0 is within 5% of a ratio of 1. */
 int ratio_sign(double ratio);
 
+/* When the run started, in seconds since 1970; NAN if the file does not say. */
+double report_start(const struct report *report);
 enum exit_status report_exit_status(const struct report *report);
 
 #endif

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "result/describe.h"
+#include "result/outcome.h"
 #include "terminal/grid.h"
 
 /* The results of one benchmark. */
@@ -19,21 +20,11 @@ static bool next_run(const struct result *results, size_t count, struct run *run
     return run->count > 0;
 }
 
-/* A run is skipped only if all of it is. */
 static const char *outcome_of(struct run run)
 {
-    enum status gravest = STATUS_OK;
-    size_t skipped = 0;
-    bool unproven = false;
-    for (const struct result *result = run.first; result < run.first + run.count; result++) {
-        skipped += result->status == STATUS_SKIPPED;
-        if (result->status != STATUS_SKIPPED && result->status > gravest)
-            gravest = result->status;
-        unproven |= result_is_unproven(result);
-    }
-    if (skipped == run.count)
-        return status_names[STATUS_SKIPPED];
-    return gravest == STATUS_OK && unproven ? "not proven" : status_names[gravest];
+    struct outcome outcome = {.ran = 0};
+    outcome_add(&outcome, run.first, run.count);
+    return outcome_judge(&outcome).word;
 }
 
 static void print_effects(FILE *stream, const struct result *results, size_t count)

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "result/outcome.h"
 #include "result/variation.h"
 #include "terminal/grid.h"
 
@@ -51,19 +52,12 @@ static double bar_value(const struct result *result)
 
 static const char *check_word(const struct result *result)
 {
-    if (result->status != STATUS_OK)
-        return status_names[result->status];
-    if (result_is_unproven(result))
-        return "not proven";
-    const char *word = "ok";
-    for (size_t v = 0; v < result->variant_count; v++)
-        for (size_t i = 0; i < result->variants[v].counter_count; i++) {
-            const enum tristate agrees = result->variants[v].counters[i].agrees;
-            if (agrees == TRISTATE_NO)
-                return "differs";
-            word = agrees == TRISTATE_YES ? "ok*" : word;
-        }
-    return word;
+    struct outcome outcome = {.ran = 0};
+    outcome_add(&outcome, result, 1);
+    const struct judgement judgement = outcome_judge(&outcome);
+    if (judgement.grade != VERDICT_PASS)
+        return judgement.word;
+    return outcome.differing > 0 ? "differs" : outcome.agreeing > 0 ? "ok*" : judgement.word;
 }
 
 /* The unit of all figures, which then need not take up room in each cell; or NULL. */

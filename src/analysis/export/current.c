@@ -47,10 +47,9 @@ static void drop_failed_starts(struct points *points, const struct dictionary *k
             continue;
         char key[KEY_SIZE] = "";
         append_place(point, key);
-        size_t start = 0;
-        if (dictionary_find(keys, key, &start) &&
-            strcmp(points->items[start].report->date, point.report->date) < 0)
-            points->items[start].result = NULL;
+        const struct word *start = dictionary_find(keys, key);
+        if (start && strcmp(points->items[start->number].report->date, point.report->date) < 0)
+            points->items[start->number].result = NULL;
     }
 }
 
@@ -85,7 +84,7 @@ static bool count_returned_gpus(const struct sources *sources, const struct repo
     return done;
 }
 
-/* Nor does one take the place of a result that names no GPU. */
+/* Nor does a later result take the place of a result that names no GPU. */
 static bool drop_past_absences(struct points *points, const struct sources *sources,
                                struct error *error)
 {

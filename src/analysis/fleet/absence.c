@@ -158,11 +158,8 @@ static void drop_settled(struct fleet *fleet, struct node *nodes, size_t node_co
             (problem.gpu != NONE ? gpu_has_run_again(fleet, &problem)
                                  : host_has_run_again(&problem, fleet->files[problem.file].seconds,
                                                       nodes, node_count));
-        if (is_settled) {
-            free(problem.text);
-            free(problem.remedy);
+        if (is_settled)
             continue;
-        }
         fleet->problems[kept++] = problem;
         if (problem.kind == TROUBLE_SLOW)
             fleet->gpus[problem.gpu].is_slow = true;

@@ -4,6 +4,12 @@
 
 #include "base/array.h"
 
+const char *fleet_keep(struct fleet *fleet, const char *text, struct error *error)
+{
+    const struct word *word = dictionary_add(&fleet->texts, text, error);
+    return word ? word->text : NULL;
+}
+
 bool fleet_is_later(const struct fleet *fleet, size_t file, size_t other)
 {
     const int order = ORDER(fleet->files[file].seconds, fleet->files[other].seconds);
@@ -19,40 +25,36 @@ static struct label topic_key(size_t gpu, const char *topic)
 
 size_t fleet_topic_file(const struct fleet *fleet, size_t gpu, const char *topic)
 {
-    size_t number = 0;
-    return dictionary_find(&fleet->topic_keys, topic_key(gpu, topic).text, &number)
-               ? fleet->topic_files[number]
-               : NONE;
+    const struct word *word = dictionary_find(&fleet->topics, topic_key(gpu, topic).text);
+    return word ? word->value : NONE;
 }
 
 bool fleet_note_topic(struct fleet *fleet, size_t gpu, const char *topic, size_t file,
                       struct error *error)
 {
-    size_t number = 0;
-    if (!dictionary_number(&fleet->topic_keys, topic_key(gpu, topic).text, &number, error))
-        return false;
-    const bool is_new = number == fleet->topic_count;
-    if (is_new && !APPEND(fleet->topic_files, fleet->topic_count))
-        return FAIL_NO_MEMORY(error);
-    if (is_new || fleet_is_later(fleet, file, fleet->topic_files[number]))
-        fleet->topic_files[number] = file;
-    return true;
+    const size_t known = fleet_topic_file(fleet, gpu, topic);
+    struct word *word = dictionary_add(&fleet->topics, topic_key(gpu, topic).text, error);
+    if (word && (known == NONE || fleet_is_later(fleet, file, known)))
+        word->value = file;
+    return word != NULL;
 }
 
 bool fleet_add_problem(struct fleet *fleet, struct fleet_problem problem, struct error *error,
                        const char *format, ...)
 {
-    struct fleet_problem *added = APPEND(fleet->problems, fleet->problem_count);
-    if (!added)
-        return FAIL_NO_MEMORY(error);
-    *added = problem;
-    added->remedy = problem.remedy ? strdup(problem.remedy) : NULL;
+    char text[4 * MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&added->text, format, arguments) < 0)
-        added->text = NULL;
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    return (added->text && (added->remedy || !problem.remedy)) || FAIL_NO_MEMORY(error);
+    const char *remedy = problem.remedy;
+    problem.text = fleet_keep(fleet, text, error);
+    problem.remedy = remedy ? fleet_keep(fleet, remedy, error) : NULL;
+    const bool is_whole = problem.text && (problem.remedy || !remedy);
+    struct fleet_problem *added = is_whole ? APPEND(fleet->problems, fleet->problem_count) : NULL;
+    if (added)
+        *added = problem;
+    return added || FAIL_NO_MEMORY(error);
 }
 
 bool fleet_gpu_is_compared(const struct fleet_gpu *gpu)
@@ -78,29 +80,15 @@ enum exit_status fleet_status(const struct fleet *fleet)
 
 void fleet_free(struct fleet *fleet)
 {
-    for (size_t i = 0; i < fleet->file_count; i++)
-        free(fleet->files[i].path);
-    for (size_t i = 0; i < fleet->gpu_count; i++) {
-        free(fleet->gpus[i].host);
-        free(fleet->gpus[i].driver);
-        free(fleet->gpus[i].pci);
-    }
-    for (size_t i = 0; i < fleet->problem_count; i++) {
-        free(fleet->problems[i].text);
-        free(fleet->problems[i].remedy);
-    }
-    for (size_t i = 0; i < fleet->doubt_count; i++)
-        free(fleet->doubts[i]);
+    dictionary_free(&fleet->texts);
     dictionary_free(&fleet->model_keys);
     dictionary_free(&fleet->gpu_keys);
     dictionary_free(&fleet->figure_keys);
-    dictionary_free(&fleet->topic_keys);
+    dictionary_free(&fleet->topics);
     free(fleet->files);
     free(fleet->models);
     free(fleet->gpus);
     free(fleet->figures);
     free(fleet->values);
     free(fleet->problems);
-    free(fleet->topic_files);
-    free(fleet->doubts);
 }

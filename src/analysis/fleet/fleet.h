@@ -16,7 +16,7 @@ enum { FEWEST_GPUS = 3 }; /* that must have a figure before it is compared */
 #define DEFAULT_OUTLIER_THRESHOLD 0.05
 
 struct fleet_file {
-    char *path;
+    const char *path;
     double seconds; /* when its run started; -INFINITY if it does not say */
 };
 
@@ -29,9 +29,9 @@ struct fleet_model {
 struct fleet_gpu {
     size_t model;
     struct identity identity;
-    /* These come from its newest file. */
+    /* The next fields come from its newest file. */
     size_t file;
-    char *host, *driver, *pci;
+    const char *host, *driver, *pci;
     struct condition condition;
     bool asked_for_all; /* the run asked for every GPU of the host, and none was masked */
     bool counted_all;   /* it also recorded how many it found */
@@ -85,10 +85,10 @@ enum trouble {
 struct fleet_problem {
     enum trouble kind;
     size_t file, gpu; /* either may be NONE */
-    char *text;
+    const char *text;
     /* Later runs settle it. With a GPU, they must measure these topics, each of which ends with
      * KEY_GAP. Without one, this is the host, all of whose GPUs must run. NULL if none can. */
-    char *remedy;
+    const char *remedy;
 };
 
 /* Start from all zeroes. */
@@ -99,14 +99,12 @@ struct fleet {
     struct fleet_figure *figures;
     struct fleet_value *values;
     struct fleet_problem *problems;
-    /* A topic is a benchmark or one of its findings. This is the newest file in which a GPU has all
-     * of the benchmark measured, or has the finding with a pass. */
-    size_t *topic_files;
-    size_t file_count, files_read, model_count, gpu_count, figure_count, value_count, problem_count,
-        topic_count;
-    struct dictionary model_keys, gpu_keys, figure_keys, topic_keys;
-    char **doubts; /* each text once */
-    size_t doubt_count;
+    size_t file_count, files_read, model_count, gpu_count, figure_count, value_count, problem_count;
+    struct dictionary model_keys, gpu_keys, figure_keys;
+    /* A topic is a benchmark or one of its findings. Its value is the newest file in which a GPU
+     * has all of the benchmark measured, or has the finding with a pass. */
+    struct dictionary topics;
+    struct dictionary texts; /* owns all that the fleet points to */
 };
 
 /* Finds *.json in folders and reads every file, on all CPUs. What cannot be read becomes a
@@ -124,6 +122,8 @@ bool fleet_print(FILE *stream, struct fleet *fleet, bool brief, struct error *er
 bool fleet_likely_cause(const struct fleet *fleet, const struct fleet_gpu *gpu,
                         struct sentence *causes, struct error *error);
 
+/* A copy that lasts as long as the fleet, or NULL if memory is out. */
+const char *fleet_keep(struct fleet *fleet, const char *text, struct error *error);
 /* The order of the files in their list decides between equal times. */
 bool fleet_is_later(const struct fleet *fleet, size_t file, size_t other);
 /* `topic` ends at the first KEY_GAP, if it has one. NONE if the GPU has never measured it. */

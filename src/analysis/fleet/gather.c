@@ -57,31 +57,19 @@ static bool find_gpu(struct visit *visit)
     struct fleet_gpu *kept = &fleet->gpus[visit->gpu];
     if (!is_new && fleet_is_later(fleet, kept->file, visit->file))
         return true;
-    free(kept->host);
-    free(kept->driver);
-    free(kept->pci);
+
     const bool asked_for_all =
         strcasecmp(report->gpus.asked, "all") == 0 && !report->gpus.is_masked;
     *kept = (struct fleet_gpu){.model = model,
                                .identity = device_identity(device),
                                .file = visit->file,
-                               .host = strdup(report->host),
-                               .driver = strdup(device->driver),
-                               .pci = strdup(device->pci),
+                               .host = fleet_keep(fleet, report->host, visit->error),
+                               .driver = fleet_keep(fleet, device->driver, visit->error),
+                               .pci = fleet_keep(fleet, device->pci, visit->error),
                                .condition = run_condition(visit->run),
                                .asked_for_all = asked_for_all,
                                .counted_all = asked_for_all && report->gpus.found > 0};
-    return (kept->host && kept->driver && kept->pci) || FAIL_NO_MEMORY(visit->error);
-}
-
-/* NULL if memory is out. */
-static const char *keep_doubt(struct fleet *fleet, const char *text)
-{
-    for (size_t i = 0; i < fleet->doubt_count; i++)
-        if (fleet->doubts[i] && strcmp(fleet->doubts[i], text) == 0)
-            return fleet->doubts[i];
-    char **added = APPEND(fleet->doubts, fleet->doubt_count);
-    return added ? *added = strdup(text) : NULL;
+    return kept->host && kept->driver && kept->pci;
 }
 
 static bool add_value(struct visit *visit, struct span sweep, const struct result *result,
@@ -96,7 +84,8 @@ static bool add_value(struct visit *visit, struct span sweep, const struct resul
     if (!dictionary_number(&fleet->figure_keys, key, &number, visit->error))
         return false;
     const bool is_new = number == fleet->figure_count;
-    const char *doubt = result->doubt[0] != '\0' ? keep_doubt(fleet, result->doubt) : NULL;
+    const char *doubt =
+        result->doubt[0] != '\0' ? fleet_keep(fleet, result->doubt, visit->error) : NULL;
     struct fleet_value *value = APPEND(fleet->values, fleet->value_count);
     if (!value || (is_new && !APPEND(fleet->figures, fleet->figure_count)) ||
         (result->doubt[0] != '\0' && !doubt))
@@ -130,7 +119,7 @@ static void note_unknown(struct fleet_gpu *gpu, const char *subject)
     TEXT_SET(items, ", %s, ", gpu->unknown);
     TEXT_SET(wanted, ", %s, ", subject);
     if (!strstr(items, wanted))
-        TEXT_APPEND(gpu->unknown, "%s%s", gpu->unknown[0] != '\0' ? ", " : "", subject);
+        TEXT_JOIN(gpu->unknown, ", ", "%s", subject);
 }
 
 /* Slowness is settled by a later pass of the same finding, which need not be in every run. */

@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <limits.h>
 #include <pthread.h>
 #include <sys/stat.h>
 
@@ -33,30 +34,27 @@ static bool add_path(struct fleet *fleet, const char *path, struct error *error)
                                  path);
     struct fleet_file *added = APPEND(fleet->files, fleet->file_count);
     if (added)
-        added->path = strdup(path);
+        added->path = fleet_keep(fleet, path, error);
     return (added && added->path) || FAIL_NO_MEMORY(error);
 }
 
 struct folders {
-    char **paths;
+    const char **paths;
     size_t count;
     struct dictionary seen; /* links can lead back */
 };
 
-static bool add_folder(struct folders *folders, const char *path, const struct stat *status,
-                       struct error *error)
+static bool add_folder(struct fleet *fleet, struct folders *folders, const char *path,
+                       const struct stat *status, struct error *error)
 {
     char key[48];
     TEXT_SET(key, "%ju:%ju", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
-    size_t number = 0;
-    if (!dictionary_number(&folders->seen, key, &number, error))
-        return false;
-    if (number < folders->count)
+    if (dictionary_find(&folders->seen, key))
         return true;
-    char **added = APPEND(folders->paths, folders->count);
+    const char **added = APPEND(folders->paths, folders->count);
     if (added)
-        *added = strdup(path);
-    return (added && *added) || FAIL_NO_MEMORY(error);
+        *added = fleet_keep(fleet, path, error);
+    return (added && *added && dictionary_add(&folders->seen, key, error)) || FAIL_NO_MEMORY(error);
 }
 
 static bool take_entry(struct fleet *fleet, struct folders *folders, const char *path,
@@ -65,7 +63,7 @@ static bool take_entry(struct fleet *fleet, struct folders *folders, const char 
     struct stat status;
     const bool exists = stat(path, &status) == 0;
     if (exists && S_ISDIR(status.st_mode))
-        return add_folder(folders, path, &status, error);
+        return add_folder(fleet, folders, path, &status, error);
     if (fnmatch("*.json", path, FNM_CASEFOLD) != 0 && !is_compressed(path))
         return true;
     /* Opening a pipe could wait for ever. */
@@ -85,13 +83,9 @@ static bool list_folder(struct fleet *fleet, struct folders *folders, const char
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     bool done = true;
     for (int i = 0; i < count; i++) {
-        char *path = NULL;
-        if (done && entries[i]->d_name[0] != '.') {
-            if (asprintf(&path, "%s%s%s", folder, slash, entries[i]->d_name) < 0)
-                path = NULL;
-            done = path ? take_entry(fleet, folders, path, error) : FAIL_NO_MEMORY(error);
-        }
-        free(path);
+        char path[PATH_MAX + sizeof entries[i]->d_name + 1];
+        TEXT_SET(path, "%s%s%s", folder, slash, entries[i]->d_name);
+        done = done && (entries[i]->d_name[0] == '.' || take_entry(fleet, folders, path, error));
         free(entries[i]);
     }
     free(entries);
@@ -105,11 +99,9 @@ static bool find_files(struct fleet *fleet, const char *path, struct error *erro
         return add_path(fleet, path, error);
     const size_t known = fleet->file_count + fleet->problem_count;
     struct folders folders = {.count = 0};
-    bool done = add_folder(&folders, path, &status, error);
-    for (size_t i = 0; i < folders.count; i++) {
-        done = done && list_folder(fleet, &folders, folders.paths[i], error);
-        free(folders.paths[i]);
-    }
+    bool done = add_folder(fleet, &folders, path, &status, error);
+    for (size_t i = 0; done && i < folders.count; i++)
+        done = list_folder(fleet, &folders, folders.paths[i], error);
     free(folders.paths);
     dictionary_free(&folders.seen);
     return done &&

@@ -35,9 +35,8 @@ static bool add_launch(struct judge *judge, struct result *result, struct varian
     launch->variant = variant;
     const struct geometry geometry = profiled_geometry(result);
     counters_wanted(&geometry, variant, &launch->readings);
-    size_t number = 0;
     for (size_t i = 0; i < launch->readings.count; i++)
-        if (!dictionary_number(&judge->counters, launch->readings.names[i], &number, error))
+        if (!dictionary_add(&judge->counters, launch->readings.names[i], error))
             return false;
     return dictionary_number(&judge->kernels, variant->kernel, &launch->kernel, error);
 }
@@ -128,9 +127,8 @@ static bool take_cell(const struct judge *judge, const char *path, const struct 
                     format_number(threads).text);
     struct readings *readings = &launch->readings;
     for (size_t i = 0; i < readings->count; i++) {
-        size_t counter = 0;
-        if (!dictionary_find(&judge->counters, readings->names[i], &counter) ||
-            counter != cell->counter)
+        const struct word *counter = dictionary_find(&judge->counters, readings->names[i]);
+        if (!counter || counter->number != cell->counter)
             continue;
         if (fabs(readings->values[i] - cell->value) > launch->roundings[i] + cell->rounding)
             return FAIL(error, EXIT_USAGE,
@@ -253,9 +251,8 @@ static const char *uncollected_part(const struct judge *judge, const struct geom
                                     const struct counter_result *counter)
 {
     const struct readings needed = readings_for(geometry, counter);
-    size_t number = 0;
     for (size_t i = 0; !judge->asked_for_all && i < needed.count; i++)
-        if (!dictionary_find(&judge->collected, needed.names[i], &number))
+        if (!dictionary_find(&judge->collected, needed.names[i]))
             return needed.names[i];
     return NULL;
 }

@@ -107,10 +107,11 @@ static bool is_blank_value(const char *text)
 static bool add_reading(struct reader *reader, struct profile_cell cell, const char *name,
                         const char *unit, const char *text)
 {
-    if (!dictionary_find(reader->profile->counters, name, &cell.counter))
+    const struct word *counter = dictionary_find(reader->profile->counters, name);
+    if (!counter)
         return true;
-    size_t number = 0;
-    if (!dictionary_number(reader->profile->collected, name, &number, reader->error))
+    cell.counter = counter->number;
+    if (!dictionary_add(reader->profile->collected, name, reader->error))
         return false;
     if (is_blank_value(text))
         return true;
@@ -148,12 +149,12 @@ static double product_of(const char *text)
 }
 
 /* Profilers add the arguments, or ".kd" for AMD's descriptor. */
-static bool find_kernel(const struct reader *reader, size_t *kernel)
+static const struct word *find_kernel(const struct reader *reader)
 {
     const char *text = field(reader, KERNEL);
     char name[128];
     TEXT_SET(name, "%.*s", (int)strcspn(text, "(. "), text);
-    return dictionary_find(reader->profile->kernels, name, kernel);
+    return dictionary_find(reader->profile->kernels, name);
 }
 
 static bool is_raw_page(const struct reader *reader)
@@ -178,7 +179,7 @@ static bool read_row(struct reader *reader, bool is_last)
             }
         return true;
     }
-    const bool ours = find_kernel(reader, &cell.kernel);
+    const struct word *ours = find_kernel(reader);
     const size_t needed = is_raw_page(reader) ? reader->heading.count : reader->columns[VALUE] + 1;
     if ((ours || (is_last && row->count > 1)) && (row->malformed || row->count < needed))
         return FAIL(reader->error, EXIT_USAGE,
@@ -190,6 +191,7 @@ static bool read_row(struct reader *reader, bool is_last)
         return FAIL(reader->error, EXIT_USAGE,
                     "%s: line %zu has more fields than the heading; a value has lost its quotes",
                     reader->path, reader->line);
+    cell.kernel = ours->number;
     cell.launch = product_of(field(reader, LAUNCH));
     if (isnan(cell.launch))
         return refuse(reader, field(reader, LAUNCH), "is not the number of a launch");
@@ -328,10 +330,9 @@ static bool notice_next_run(struct reader *reader, size_t value, const char *eve
     TEXT_SET(part, "%s", event);
     for (size_t i = 0; i < value; i++)
         TEXT_APPEND(part, KEY_GAP "%s", reader->row.fields[i]);
-    size_t number = 0;
-    if (dictionary_find(&reader->perf_parts, part, &number))
+    if (dictionary_find(&reader->perf_parts, part))
         start_perf_run(reader);
-    return dictionary_number(&reader->perf_parts, part, &number, reader->error);
+    return dictionary_add(&reader->perf_parts, part, reader->error) != NULL;
 }
 
 /* `at` is the field that ends the value. */
@@ -340,8 +341,7 @@ static bool add_perf_reading(struct reader *reader, size_t at)
     char *const *fields = reader->row.fields;
     char name[128];
     strip_event(fields[at + 2], name);
-    size_t counter = 0;
-    if (!dictionary_find(reader->profile->counters, name, &counter))
+    if (!dictionary_find(reader->profile->counters, name))
         return true;
     if (ran_part_time(&reader->row, at + 2) && strcmp(fields[at], "<not supported>") != 0)
         return refuse(reader, name,

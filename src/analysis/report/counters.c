@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "analysis/report/outcome.h"
+#include "result/outcome.h"
 
 /* With every digit, for which a terminal has no room. */
 static void write_range(const struct page *page, const struct counter_result *counter)
@@ -79,7 +79,7 @@ void page_write_counters(const struct page *page, const struct topic *topic)
     struct outcome outcome = {.ran = 0};
     bool emulated = false;
     for (size_t s = 0; s < topic->count; s++) {
-        outcome_add(&outcome, topic->sweeps[s].span);
+        outcome_add(&outcome, topic->sweeps[s].span.results, topic->sweeps[s].span.count);
         emulated |= topic->sweeps[s].span.results->device.geometry.emulated;
     }
     const size_t judged = outcome.agreeing + outcome.differing + outcome.disagreeing;
@@ -93,8 +93,8 @@ void page_write_counters(const struct page *page, const struct topic *topic)
         html(page->stream, "<span class=\"tag\">not read</span>");
     else
         html(page->stream, "<span class=\"tag %s\">%s of %s as predicted</span>",
-             outcome_counter_class(&outcome), format_number((double)outcome.agreeing).text,
-             format_number((double)judged).text);
+             verdict_classes[outcome_counter_grade(&outcome)],
+             format_number((double)outcome.agreeing).text, format_number((double)judged).text);
     html(page->stream, "</summary>\n");
     for (size_t s = 0; s < topic->count; s++)
         write_notes(page, &topic->sweeps[s]);

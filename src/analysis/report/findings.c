@@ -28,11 +28,6 @@ struct rows {
     size_t count, left_out;
 };
 
-static const char *const verdict_classes[VERDICT_COUNT] = {
-    [VERDICT_NONE] = "",        [VERDICT_PASS] = "good", [VERDICT_NOTE] = "warn",
-    [VERDICT_UNKNOWN] = "warn", [VERDICT_FAIL] = "bad",
-};
-
 static void mark_owner(const struct page *page, struct owner owner)
 {
     if (owner.sweep)

@@ -53,6 +53,9 @@ struct phrase shown_ratio(double ratio);
 /* "±0.2%", or empty. */
 struct phrase shown_interval(struct estimate estimate);
 
+/* The class that gives each verdict its colour. */
+extern const char *const verdict_classes[VERDICT_COUNT];
+
 void page_write_style(const struct page *page);
 void page_write_verdict(const struct page *page, size_t gpu);
 void page_write_summary(struct page *page);

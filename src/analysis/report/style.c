@@ -97,6 +97,11 @@ static const char *const rules[] = {
 };
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 
+const char *const verdict_classes[VERDICT_COUNT] = {
+    [VERDICT_NONE] = "",        [VERDICT_PASS] = "good", [VERDICT_NOTE] = "warn",
+    [VERDICT_UNKNOWN] = "warn", [VERDICT_FAIL] = "bad",
+};
+
 void page_write_style(const struct page *page)
 {
     fputs("<style>\n", page->stream);

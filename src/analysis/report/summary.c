@@ -4,9 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/report/outcome.h"
 #include "base/arithmetic.h"
 #include "result/floors.h"
+#include "result/outcome.h"
 
 enum { MOST_FINDINGS_SHOWN = 3 };
 
@@ -89,10 +89,10 @@ static void write_result(const struct page *page, const struct topic *topic,
     if (!has_figures)
         html(page->stream, "%s", gravest->reason);
     struct outcome outcome = {.ran = 0};
-    outcome_add(&outcome, sweep->span);
+    outcome_add(&outcome, sweep->span.results, sweep->span.count);
     const struct judgement judgement = outcome_judge(&outcome);
-    html(page->stream, "</span> <span class=\"tag %s\">%s</span></div>", judgement.class,
-         judgement.word);
+    html(page->stream, "</span> <span class=\"tag %s\">%s</span></div>",
+         verdict_classes[judgement.grade], judgement.word);
 }
 
 /* Findings that are unusual or could not be judged fail nothing, and so would go unseen here. */

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "analysis/report/outcome.h"
 #include "base/arithmetic.h"
 #include "result/floors.h"
+#include "result/outcome.h"
 
 struct evidence {
     struct outcome outcome;
@@ -29,7 +29,7 @@ static struct evidence gather(const struct outline *outline, size_t gpu)
         const struct gpu_run *run = outline->runs[r].run;
         if (outline->runs[r].gpu != gpu)
             continue;
-        outcome_add(&evidence.outcome, run->all);
+        outcome_add(&evidence.outcome, run->all.results, run->all.count);
         evidence.interrupted |= run->report->interrupted;
         for (size_t i = 0; i < run->all.count; i++)
             evidence.dram = graver_dram(evidence.dram, &run->all.results[i]);
@@ -55,8 +55,8 @@ static void write_tags(const struct page *page, size_t gpu, const struct evidenc
     write_count(page, outcome->statuses[STATUS_SKIPPED], "plain", "skipped");
     if (judged > 0)
         html(page->stream, "<span class=\"tag %s\">%s of %s counters as predicted</span> ",
-             outcome_counter_class(outcome), format_number((double)outcome->agreeing).text,
-             format_number((double)judged).text);
+             verdict_classes[outcome_counter_grade(outcome)],
+             format_number((double)outcome->agreeing).text, format_number((double)judged).text);
     else
         html(page->stream, "<span class=\"tag\">no counters read</span> ");
     if (page->outline.gpus[gpu]->geometry.emulated)
@@ -89,7 +89,7 @@ void page_write_verdict(const struct page *page, size_t gpu)
     const struct evidence evidence = gather(&page->outline, gpu);
     const bool is_slow = evidence.dram && evidence.dram->verdict == VERDICT_FAIL;
     const bool is_partial = evidence.interrupted || page->outline.gpus[gpu]->geometry.emulated;
-    const char *class = outcome_judge(&evidence.outcome).class;
+    const char *class = verdict_classes[outcome_judge(&evidence.outcome).grade];
     if (is_partial && evidence.outcome.passed == evidence.outcome.ran &&
         evidence.outcome.disagreeing == 0)
         class = "warn";

@@ -14,7 +14,7 @@ static void use_as_fleet(FILE *sink, const struct source *source)
 {
     struct fleet fleet = {.files = calloc(1, sizeof *fleet.files), .file_count = 1};
     struct error error;
-    fleet.files->path = strdup("input");
+    fleet.files->path = "input";
     for (size_t i = 0; i < source->run_count; i++)
         require(fleet_add_run(&fleet, &source->runs[i], 0, &error));
     require(fleet_judge_absence(&fleet, &error) && fleet_judge_speeds(&fleet, 0, &error) &&

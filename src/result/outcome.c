@@ -1,4 +1,4 @@
-#include "analysis/report/outcome.h"
+#include "result/outcome.h"
 
 static void add_counters(struct outcome *outcome, const struct variant_result *variant)
 {
@@ -11,10 +11,10 @@ static void add_counters(struct outcome *outcome, const struct variant_result *v
     }
 }
 
-void outcome_add(struct outcome *outcome, struct span results)
+void outcome_add(struct outcome *outcome, const struct result *results, size_t count)
 {
-    for (size_t i = 0; i < results.count; i++) {
-        const struct result *result = &results.results[i];
+    for (size_t i = 0; i < count; i++) {
+        const struct result *result = &results[i];
         outcome->statuses[result->status]++;
         outcome->ran += result->status != STATUS_SKIPPED;
         outcome->passed += result->status == STATUS_OK && result->verified;
@@ -28,20 +28,22 @@ struct judgement outcome_judge(const struct outcome *outcome)
 {
     for (enum status status = STATUS_FAILED; status >= STATUS_ERROR; status--)
         if (outcome->statuses[status] > 0)
-            return (struct judgement){status_names[status], "bad"};
+            return (struct judgement){status_names[status], VERDICT_FAIL};
     if (outcome->disagreeing > 0)
-        return (struct judgement){"counters disagree", "bad"};
+        return (struct judgement){"counters disagree", VERDICT_FAIL};
     if (outcome->statuses[STATUS_INCONCLUSIVE] > 0)
-        return (struct judgement){status_names[STATUS_INCONCLUSIVE], "warn"};
+        return (struct judgement){status_names[STATUS_INCONCLUSIVE], VERDICT_NOTE};
     if (outcome->ran == 0)
-        return (struct judgement){status_names[STATUS_SKIPPED], "plain"};
+        return (struct judgement){status_names[STATUS_SKIPPED], VERDICT_NONE};
     if (outcome->passed < outcome->ran)
-        return (struct judgement){"not verified", "warn"};
-    return outcome->unproven > 0 ? (struct judgement){"not proven", "warn"}
-                                 : (struct judgement){status_names[STATUS_OK], "good"};
+        return (struct judgement){"not verified", VERDICT_NOTE};
+    return outcome->unproven > 0 ? (struct judgement){"not proven", VERDICT_NOTE}
+                                 : (struct judgement){status_names[STATUS_OK], VERDICT_PASS};
 }
 
-const char *outcome_counter_class(const struct outcome *outcome)
+enum verdict outcome_counter_grade(const struct outcome *outcome)
 {
-    return outcome->disagreeing > 0 ? "bad" : outcome->differing > 0 ? "warn" : "good";
+    return outcome->disagreeing > 0 ? VERDICT_FAIL
+           : outcome->differing > 0 ? VERDICT_NOTE
+                                    : VERDICT_PASS;
 }
