@@ -191,8 +191,7 @@ static bool mark_swept(const struct report *report, struct result *results, size
     return done;
 }
 
-/* A check has judged its own load, and knew whether the GPU had company. */
-static void upgrade_sweep(struct result *results, size_t count, bool is_check)
+static void upgrade_sweep(struct result *results, size_t count, bool is_busy)
 {
     bool has_findings = false;
     for (size_t i = 0; i < count; i++)
@@ -200,7 +199,7 @@ static void upgrade_sweep(struct result *results, size_t count, bool is_check)
     for (struct result *result = results; result < results + count; result++) {
         if (!has_findings && result->status == STATUS_OK)
             add_levels(result);
-        if (result->status == STATUS_OK && !is_check)
+        if (result->status == STATUS_OK && !is_busy)
             judge_fall(result, NAN);
         if (strncmp(result->reason, "busy", strlen("busy")) == 0)
             result->culprit = CULPRIT_NEIGHBOUR;
@@ -219,8 +218,8 @@ static bool is_same_sweep(const struct result *first, const struct result *secon
 
 bool report_upgrade(struct report *report, struct error *error)
 {
-    const bool is_check = report->command_count > 1 && strcmp(report->command[1], "check") == 0;
     if (report->gpus.asked[0] == '\0' && report->command_count > 1) {
+        const bool is_check = strcmp(report->command[1], "check") == 0;
         const char *asked = typed(report, "device");
         TEXT_SET(report->gpus.asked, "%s", asked ? asked : is_check ? "all" : "0");
     }
@@ -230,12 +229,14 @@ bool report_upgrade(struct report *report, struct error *error)
             add_defaults(&report->results[i]);
         }
     catalogue_annotate(report);
+    const struct result *busy = NULL; /* a check's verdict, which comes before its GPU's results */
     for (size_t first = 0, end = 0; first < report->count; first = end) {
         struct result *results = &report->results[first];
         while (end < report->count && is_same_sweep(results, &report->results[end]))
             end++;
         if (results->is_old)
-            upgrade_sweep(results, end - first, is_check);
+            upgrade_sweep(results, end - first, busy && results_share_device(busy, results));
+        busy = results->culprit == CULPRIT_NEIGHBOUR ? results : busy;
         if (!mark_swept(report, results, end - first, error))
             return false;
     }
