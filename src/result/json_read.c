@@ -403,7 +403,7 @@ static void read_context(const struct field *root, struct report *report)
     }
 }
 
-/* An array_map that changes nothing. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): an array_map may change the count */
 static void *add_bytes(void *bytes, void *items, size_t *count, size_t size)
 {
     *(uint64_t *)bytes += (uint64_t)*count * size;

@@ -12,6 +12,7 @@
 #include "base/arithmetic.h"
 #include "base/output_file.h"
 #include "base/text.h"
+#include "cli/output_name.h"
 #include "planning.h"
 #include "suite.h"
 
@@ -152,6 +153,26 @@ START_TEST(a_pipe_is_written_into)
 }
 END_TEST
 
+START_TEST(runs_that_start_at_the_same_time_get_files_of_their_own)
+{
+    static const char *const patterns[] = {"%t.csv", "%d-%t.csv"};
+    struct result results[] = {{.device.uuid = "a", .verified = true},
+                               {.device.uuid = "b", .verified = true}};
+    const struct report whole = {.results = results, .count = 2};
+    const struct report half = {.results = results, .count = 1};
+    const size_t each = _i == 0 ? 1 : 2;
+    for (size_t run = 1; run <= 4; run++) {
+        struct output_files files = {.pattern = {.text = patterns[_i]}};
+        if (run == 2)
+            output_save_so_far(&files, &half);
+        if (run == 3)
+            output_save_draft(&files, &whole);
+        ck_assert(output_save(&files, &whole, &error));
+        ck_assert_uint_eq(files_here(), run * each);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter_folder, remove_folder);
@@ -161,4 +182,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_failed_write_keeps_the_old_file);
     tcase_add_test(tests, a_link_stays_a_link_even_to_nothing_yet);
     tcase_add_test(tests, a_pipe_is_written_into);
+    tcase_add_loop_test(tests, runs_that_start_at_the_same_time_get_files_of_their_own, 0, 2);
 }

@@ -174,7 +174,8 @@ static enum trouble trouble_of(const struct result *result)
                : TROUBLE_INCONCLUSIVE;
 }
 
-static bool add_problem(struct visit *visit, enum trouble kind, char *remedy, const char *what)
+static bool add_problem(struct visit *visit, enum trouble kind, const char *remedy,
+                        const char *what)
 {
     const struct device *device = visit->run->device;
     const bool has_gpu = visit->gpu != NONE;
