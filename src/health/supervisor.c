@@ -260,11 +260,10 @@ static bool note_silence(struct supervisor *supervisor, size_t index, double sec
     process->silent_seconds += seconds;
     process->silent_since_stop += process->was_stopped ? seconds : 0;
     struct error trouble;
-    const struct evidence *gpu = supervisor->list_has_ended && index < supervisor->node->listed
-                                     ? &supervisor->node->gpus[index]
-                                     : NULL;
-    if (process->silent_seconds >= timeout && gpu && has_company(gpu) &&
-        gpu->device.geometry.shares_units)
+    const struct node *node = supervisor->node;
+    const bool may_be_crowded_out = index < node->listed && has_company(&node->gpus[index]) &&
+                                    node->gpus[index].device.geometry.shares_units;
+    if (process->silent_seconds >= timeout && may_be_crowded_out)
         (void)BLAME(&trouble, CULPRIT_NEIGHBOUR, "no answer for %g s, beside another client of MPS",
                     timeout);
     else if (process->silent_seconds >= timeout)
