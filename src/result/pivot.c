@@ -13,7 +13,7 @@ size_t findings_shown(const struct result *results, size_t count, size_t index)
 
 static const char *table_after(const struct result *results, size_t count, const char *previous)
 {
-    const char *tables[MAX_TABLES];
+    const char *tables[MAX_TABLES] = {NULL};
     size_t seen = 0;
     for (size_t i = 0; i < count; i++)
         for (size_t f = 0; f < findings_shown(results, count, i) && seen < MAX_TABLES; f++) {
