@@ -62,7 +62,7 @@ static bool is_same_doubt(const struct finding *first, const struct finding *sec
            strcmp(first->name, second->name) == 0 && strcmp(first->text, second->text) == 0;
 }
 
-static void print_lines(FILE *stream, const struct result *results, size_t count)
+static void print_lines(FILE *stream, const struct result *results, size_t count, bool briefly)
 {
     const struct finding *previous = NULL;
     size_t repeats = 0;
@@ -70,7 +70,8 @@ static void print_lines(FILE *stream, const struct result *results, size_t count
         for (size_t f = 0; f < findings_shown(results, count, i); f++) {
             const struct finding *finding = &results[i].findings[f];
             const bool stands_out = finding->verdict > VERDICT_PASS;
-            if (finding->table[0] != '\0' && !stands_out)
+            const bool passes = finding->verdict == VERDICT_PASS;
+            if ((finding->table[0] != '\0' && !stands_out) || (briefly && passes))
                 continue;
             if (is_same_doubt(previous, finding)) {
                 repeats++;
@@ -92,7 +93,7 @@ void table_print_findings(FILE *stream, const struct result *results, size_t cou
     struct pivot pivot = {.table = NULL};
     while (pivot_next(results, count, &pivot))
         (briefly && is_one_list(&pivot) ? print_as_list : print_pivot)(stream, &pivot);
-    print_lines(stream, results, count);
+    print_lines(stream, results, count, briefly);
 }
 
 /* With room for the star of a marked cell. */

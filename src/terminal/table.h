@@ -26,6 +26,7 @@ void table_print_device(FILE *stream, const char *title, const struct result *re
                         size_t count);
 void table_print_sweep(FILE *stream, const struct result *results, size_t count);
 void table_print_counters(FILE *stream, const struct result *result);
+/* `briefly` leaves out the checks that pass. */
 void table_print_findings(FILE *stream, const struct result *results, size_t count, bool briefly);
 void table_print_picture(FILE *stream, const struct picture *picture);
 

@@ -58,3 +58,10 @@ done
 # Bandwidth stays on the summary where no latency names its level.
 play idle 0 gpugauge run bank-conflicts bandwidth --warmups=0 --samples=1 --counters=off
 same "$(sed -n '/^Summary/,$s/ .*GB.s.*//p' out)" "L1 L2 DRAM"
+
+# In the summary, a benchmark's "ok" stands for its checks that pass.
+play gpus=1 0 bench-compute --warmups=0 --samples=1 --counters=off
+holds out "share of nominal rate: 97.0%"
+play gpus=1 0 gpugauge run bank-conflicts compute --warmups=0 --samples=1 --counters=off
+lacks out "share of nominal rate"
+holds out "compute ok"
