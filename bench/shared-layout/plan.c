@@ -185,7 +185,7 @@ static void describe_variants(struct plan *plan, const struct question *question
         TEXT_SET(plan->control_text, "%s",
                  layout_name(&control->accesses.tile, &control->layout).text);
     else
-        TEXT_SET(plan->control_text, "itself, since the search found none cheaper");
+        TEXT_SET(plan->control_text, "the best one that the search found");
 }
 
 static bool plan_question(struct plan *plan, const struct question *question, struct error *error)
