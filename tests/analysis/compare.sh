@@ -31,6 +31,16 @@ holds out "-20.0%"
 holds out "2 faster"
 against 2 . --threshold=-1
 
+# Each figure has one line with all that is said of it, however long its label is.
+long=a-variant-whose-name-alone-takes-most-of-a-line-of-a-terminal
+edit "of(\"random-access\").variants[0].name = \"$long\"" >old.json
+edit "of(\"random-access\") |= (.variants[0].name = \"$long\" | slower(2))" >new.json
+expect 1 gpugauge compare old.json new.json
+same "$(grep -c "$long" out)" 1
+grep -q "^random-access $long .* -50.0%  *SLOWER .*[0-9]\$" out || fail "$(cat out)"
+grep -v "$long" out >others
+fits_terminal others
+
 # A lower clock leaves the bytes per cycle as they were.
 against 1 'of("bank-conflicts").variants[] |= (.clock *= 0.8 | .metrics.time |= ((.median, .low, .high) /= 0.8))'
 # It leaves a latency in cycles as it was, too.

@@ -69,14 +69,13 @@ static void add_figures(struct grid *grid, const struct change *change)
     grid_number(grid, before.text);
     grid_number(grid, after.text);
     grid_number(grid, describe_change(change->ratio.value).text);
-    /* The interval comes last, since a row that is too wide continues below. */
     grid_text(grid, outcomes[change->outcome].word);
     grid_number(grid, interval.text);
 }
 
 static void print_figures(FILE *stream, const struct run_pair *pair, bool brief)
 {
-    struct grid grid = {.stands_apart = true};
+    struct grid grid = {.stands_apart = true, .keeps_rows_whole = true};
     grid_row(&grid);
     grid_text(&grid, "figure");
     grid_number(&grid, "old");
