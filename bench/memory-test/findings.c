@@ -219,16 +219,6 @@ static void judge_regions(const struct regions *regions, struct memory_floor flo
     show_regions(regions, floor.bandwidth, result);
 }
 
-/* This test alone takes an H200 to its power cap, with 3% off the clock. That excuses nothing. */
-static struct memory_floor floor_of(const struct result *result, double best)
-{
-    struct gpu_state state = result->state;
-    const double nominal_hz = result->device.geometry.clock_hz;
-    if (nominal_hz > 0 && result->variants[0].clock_hz >= 0.9 * nominal_hz)
-        state.throttle &= ~(uint32_t)THROTTLE_POWER_CAP;
-    return memory_floor(&result->device, &state, best);
-}
-
 static void judge_speed(const struct plan *plan, const struct state *notes, struct result *result)
 {
     double best = 0;
@@ -236,7 +226,8 @@ static void judge_speed(const struct plan *plan, const struct state *notes, stru
         best = fmax(best, result->variants[i].metrics[METRIC_BANDWIDTH].estimate.value);
     if (best == 0 || !exceeds_caches(plan->geometry, plan->buffers[TESTED].bytes))
         return;
-    const struct memory_floor floor = floor_of(result, best);
+    const struct memory_floor floor =
+        memory_floor(&result->device, &result->state, best, result->variants[0].clock_hz);
     hold_to_floor(result_add_finding(result, "memory", "bandwidth", best, "B/s"),
                   floor_for(plan, floor, plan->buffers[TESTED].bytes));
 

@@ -14,6 +14,9 @@
  */
 #define LOWEST_SETTABLE_SHARE 0.05
 
+/* Of the nominal clock. The floors hold in full down to this. */
+#define AMPLE_CLOCK_SHARE 0.9
+
 /* In a shorter launch, the start and the end cost a visible part of the bandwidth. */
 #define SHORTEST_STREAM_SECONDS 0.5e-3
 
@@ -37,23 +40,9 @@ static double share_of_power_allowed(const struct gpu_state *state)
     return fmin(1, state->power_limit / state->default_power_limit);
 }
 
-struct memory_floor memory_floor(const struct device *device, const struct gpu_state *state,
-                                 double best)
+static struct memory_floor usual_floor(const struct device *device, const struct gpu_state *state)
 {
     const struct geometry *geometry = &device->geometry;
-    if (!(geometry->pin_bandwidth > 0))
-        return no_floor("the pin bandwidth is not known");
-    if (best > geometry->pin_bandwidth)
-        return no_floor("the driver reports too low a pin bandwidth");
-    if (state->throttle & THROTTLE_CLOCK_SETTING)
-        return no_floor("an administrator has set the clocks");
-    const double unit_cycles = geometry->units * geometry->clock_hz;
-    if (unit_cycles > 0 && geometry->pin_bandwidth > MOST_BYTES_PER_UNIT_CYCLE * unit_cycles)
-        return no_floor("there are too few compute units to keep the memory busy");
-
-    if (state->throttle & THROTTLE_POWER_CAP)
-        return floor_at(device, LENIENT_SHARE * share_of_power_allowed(state),
-                        "a GPU at its power limit");
     if (geometry->vendor != VENDOR_NVIDIA)
         return floor_at(device, LENIENT_SHARE, "this vendor's GPUs");
     /* Without NVML, only the name tells of MIG. */
@@ -68,6 +57,30 @@ struct memory_floor memory_floor(const struct device *device, const struct gpu_s
                                      : floor_at(device, LENIENT_SHARE, "GDDR that may use ECC");
 }
 
+struct memory_floor memory_floor(const struct device *device, const struct gpu_state *state,
+                                 double best, double clock_hz)
+{
+    const struct geometry *geometry = &device->geometry;
+    if (!(geometry->pin_bandwidth > 0))
+        return no_floor("the pin bandwidth is not known");
+    if (best > geometry->pin_bandwidth)
+        return no_floor("the driver reports too low a pin bandwidth");
+    if (state->throttle & THROTTLE_CLOCK_SETTING)
+        return no_floor("an administrator has set the clocks");
+    const double unit_cycles = geometry->units * geometry->clock_hz;
+    if (unit_cycles > 0 && geometry->pin_bandwidth > MOST_BYTES_PER_UNIT_CYCLE * unit_cycles)
+        return no_floor("there are too few compute units to keep the memory busy");
+
+    /* A stream alone takes an H200 to its power cap, so the cap excuses only the clock that it
+     * costs. The bandwidth falls no faster than the clock. */
+    const struct memory_floor usual = usual_floor(device, state);
+    const double kept = unit_cycles > 0 ? clock_hz / (AMPLE_CLOCK_SHARE * geometry->clock_hz) : NAN;
+    if (!(state->throttle & THROTTLE_POWER_CAP) || kept >= 1)
+        return usual;
+    return floor_at(device, fmax(usual.share * kept, LENIENT_SHARE) * share_of_power_allowed(state),
+                    "a GPU at its power limit");
+}
+
 /* A stream that is not proven to come from DRAM counts only where no other does. */
 static double rank_of(const struct result *result, const struct variant_result *variant)
 {
@@ -80,17 +93,18 @@ static double rank_of(const struct result *result, const struct variant_result *
 void judge_dram(struct result *results, size_t count)
 {
     struct result *owner = NULL;
-    double best = 0;
+    double best = 0, clock_hz = NAN;
     for (struct result *result = results; result < results + count; result++)
         for (size_t i = 0; i < result->variant_count; i++)
             if (rank_of(result, &result->variants[i]) > best) {
                 best = rank_of(result, &result->variants[i]);
+                clock_hz = result->variants[i].clock_hz;
                 owner = result;
             }
     if (!owner)
         return;
     const struct memory_floor floor =
-        best > 1 ? memory_floor(&owner->device, &owner->state, best)
+        best > 1 ? memory_floor(&owner->device, &owner->state, best, clock_hz)
                  : no_floor("it is not proven that the data came from DRAM");
     struct finding *finding = result_add_finding(owner, DRAM_SUBJECT, DRAM_FINDING,
                                                  floor.share * best / floor.bandwidth, "share");

@@ -10,10 +10,10 @@ struct memory_floor {
     const char *basis; /* "HBM on Hopper", or why the GPU cannot be judged, which is to be shown */
 };
 
-/* `best` is the bandwidth of the fastest stream through DRAM, in B/s. The GPU is too slow if
- * `best < floor.bandwidth`, which is never true without a floor. */
+/* `best` is the bandwidth of the fastest stream through DRAM, in B/s, and `clock_hz` its clock
+ * or NAN. The GPU is too slow if `best < floor.bandwidth`, which is never true without a floor. */
 struct memory_floor memory_floor(const struct device *device, const struct gpu_state *state,
-                                 double best);
+                                 double best, double clock_hz);
 
 #define DRAM_SUBJECT "DRAM"
 #define DRAM_FINDING "share of the pins"

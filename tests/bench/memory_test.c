@@ -148,7 +148,7 @@ START_TEST(a_power_cap_lowers_the_floor_only_if_it_lowers_the_clock)
     struct report report = {.count = 0};
     const char *command = "memory-test --size=64GiB";
     ck_assert_int_eq(
-        finding_named(explained_with(&report, command, 2000e9, 0.97), "bandwidth")->verdict,
+        finding_named(explained_with(&report, command, 2000e9, 0.89), "bandwidth")->verdict,
         VERDICT_FAIL);
     ck_assert_int_eq(
         finding_named(explained_with(&report, command, 2000e9, 0.6), "bandwidth")->verdict,

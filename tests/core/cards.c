@@ -60,7 +60,7 @@ START_TEST(a_healthy_stream_passes_and_a_slow_one_does_not)
     const struct card_facts *facts = &card_facts[which];
     if (card(which)->pin_bandwidth == 0) {
         ck_assert_ptr_nonnull(stream_at(which, 100e9));
-        ck_assert(isnan(memory_floor(card_device(which), &no_gpu_state, 100e9).bandwidth));
+        ck_assert(isnan(memory_floor(card_device(which), &no_gpu_state, 100e9, NAN).bandwidth));
         return;
     }
     /* Check bits take a fifth of a T4's traffic, and an MI300X reads 4,000 of 5,300 GB/s. */

@@ -42,7 +42,7 @@ START_TEST(each_kind_of_memory_has_its_floor)
     const struct gpu *gpu = &gpus[_i];
     const struct device device = device_of(gpu);
     const struct gpu_state state = {.ecc = gpu->ecc};
-    const double floor = memory_floor(&device, &state, gpu->healthy * 1e9).bandwidth / 1e9;
+    const double floor = memory_floor(&device, &state, gpu->healthy * 1e9, NAN).bandwidth / 1e9;
     ck_assert_double_eq_tol(floor, gpu->floor, 0.01);
     ck_assert_double_lt(floor, 0.95 * gpu->healthy);
     ck_assert_double_gt(floor, 0.55 * gpu->healthy);
@@ -56,17 +56,37 @@ START_TEST(settings_and_unknown_limits_are_not_held_against_a_gpu)
     const struct gpu_state capped = {.throttle = THROTTLE_POWER_CAP};
     const struct gpu_state split = {.mig = TRISTATE_YES};
     const struct gpu_state locked = {.throttle = THROTTLE_CLOCK_SETTING};
-    ck_assert_double_eq_tol(memory_floor(&device, &hot, 1e12).share, 0.8, 1e-9);
-    ck_assert_double_eq_tol(memory_floor(&device, &capped, 1e12).share, 0.5, 1e-9);
+    ck_assert_double_eq_tol(memory_floor(&device, &hot, 1e12, NAN).share, 0.8, 1e-9);
+    ck_assert_double_eq_tol(memory_floor(&device, &capped, 1e12, NAN).share, 0.5, 1e-9);
     const struct gpu_state starved = {
         .throttle = THROTTLE_POWER_CAP, .power_limit = 175, .default_power_limit = 700};
-    ck_assert_double_eq_tol(memory_floor(&device, &starved, 1e12).share, 0.125, 1e-9);
+    ck_assert_double_eq_tol(memory_floor(&device, &starved, 1e12, NAN).share, 0.125, 1e-9);
     ck_assert_double_eq_tol(least_share_of_nominal(&(struct result){.state = starved}), 0.1, 1e-9);
-    ck_assert_double_eq_tol(memory_floor(&device, &split, 1e12).share, 0.5, 1e-9);
-    ck_assert(isnan(memory_floor(&device, &locked, 1e12).bandwidth));
-    ck_assert(isnan(memory_floor(&device, &hot, 5e12).bandwidth));
+    ck_assert_double_eq_tol(memory_floor(&device, &split, 1e12, NAN).share, 0.5, 1e-9);
+    ck_assert(isnan(memory_floor(&device, &locked, 1e12, NAN).bandwidth));
+    ck_assert(isnan(memory_floor(&device, &hot, 5e12, NAN).bandwidth));
     device.geometry.pin_bandwidth = 0;
-    ck_assert_str_eq(memory_floor(&device, &hot, 1e12).basis, "the pin bandwidth is not known");
+    ck_assert_str_eq(memory_floor(&device, &hot, 1e12, NAN).basis,
+                     "the pin bandwidth is not known");
+}
+END_TEST
+
+/* The memory test takes an H200 to its power cap, at 1,760 of 1,980 MHz. */
+START_TEST(a_power_cap_excuses_only_the_clock_that_it_costs)
+{
+    struct device device = device_of(&gpus[0]);
+    device.geometry.clock_hz = 1980e6;
+    struct gpu_state capped = {.throttle = THROTTLE_POWER_CAP, .default_power_limit = 700};
+    static const struct {
+        double megahertz, watts, share;
+    } cases[] = {{1963, 700, 0.8},    {1782, 350, 0.8}, {1760, 700, 0.7901}, {1485, 700, 0.6667},
+                 {1485, 350, 0.3333}, {990, 700, 0.5},  {NAN, 700, 0.5}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        capped.power_limit = cases[i].watts;
+        ck_assert_double_eq_tol(
+            memory_floor(&device, &capped, 1e12, cases[i].megahertz * 1e6).share, cases[i].share,
+            1e-4);
+    }
 }
 END_TEST
 
@@ -78,12 +98,12 @@ START_TEST(a_few_units_need_not_keep_all_of_the_memory_busy)
     const struct gpu_state whole = {.mig = TRISTATE_NO};
     const struct gpu_state split = {.mig = TRISTATE_YES};
     device.geometry.units = 32;
-    ck_assert(isnan(memory_floor(&device, &whole, 2e12).bandwidth));
+    ck_assert(isnan(memory_floor(&device, &whole, 2e12, NAN).bandwidth));
     device.geometry.units = 16;
-    ck_assert(isnan(memory_floor(&device, &split, 1e12).bandwidth));
+    ck_assert(isnan(memory_floor(&device, &split, 1e12, NAN).bandwidth));
     /* An H20 with this memory is a whole GPU. */
     device.geometry.units = 78;
-    ck_assert_double_eq_tol(memory_floor(&device, &whole, 1e12).share, 0.65, 1e-9);
+    ck_assert_double_eq_tol(memory_floor(&device, &whole, 1e12, NAN).share, 0.65, 1e-9);
 }
 END_TEST
 
@@ -91,5 +111,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_kind_of_memory_has_its_floor, 0, COUNT_OF(gpus));
     tcase_add_test(tests, settings_and_unknown_limits_are_not_held_against_a_gpu);
+    tcase_add_test(tests, a_power_cap_excuses_only_the_clock_that_it_costs);
     tcase_add_test(tests, a_few_units_need_not_keep_all_of_the_memory_busy);
 }
