@@ -145,11 +145,12 @@ static bool print_slow_gpu(FILE *stream, const struct fleet *fleet, size_t numbe
     const struct fleet_gpu *gpu = &fleet->gpus[number];
     text_print_wrapped(stream, 2, "SLOW: %s %s", gpu->host, gpu->identity.text);
     text_print_wrapped(stream, 4, "  %s", fleet->models[gpu->model].name);
-    for (const struct fleet_problem *problem = fleet->problems;
-         problem < fleet->problems + fleet->problem_count; problem++)
+    for (size_t i = 0; i < fleet->problem_count; i++) {
+        const struct fleet_problem *problem = &fleet->problems[i];
         if (problem->kind == TROUBLE_SLOW && problem->gpu == number)
             text_print_wrapped(stream, 4, "  %s (%s)", problem->text,
                                fleet->files[problem->file].path);
+    }
     size_t slow = 0;
     for (size_t i = 0; i < fleet->value_count; i++) {
         const struct fleet_value *value = &fleet->values[i];
