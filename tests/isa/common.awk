@@ -4,7 +4,7 @@
 #   policy NAME BITS            the bits that a load policy must have here; "-" none, "trap" absent
 #   kernel NAME
 #   ADDRESS OPERATION WIDTH BITS
-#   ADDRESS branch|jump TARGET  conditional or not; "any" for a computed target
+#   ADDRESS branch|jump TARGET  conditional or not; "any" for a computed target, "table" for a switch
 #   ADDRESS end|other
 #   local KERNEL                it has local memory
 #   fault KERNEL TEXT           wrong in any kernel

@@ -4,8 +4,11 @@ function link(from, to) {
     successor[from, ++successors[from]] = to
 }
 
-function link_steps(    i, later) {
+function link_steps(    i, later, named) {
     split("", successors)
+    for (i = 1; i <= steps; i++)
+        if (operation[i] ~ /^(jump|branch)$/ && target_of[i] in step_at)
+            named[step_at[target_of[i]]] = 1
     for (i = 1; i <= steps; i++) {
         if (operation[i] !~ /^(jump|end|trap)$/ && i < steps)
             link(i, i + 1)
@@ -13,7 +16,11 @@ function link_steps(    i, later) {
             continue
         if (target_of[i] in step_at)
             link(i, step_at[target_of[i]])
-        # A table of jumps leads to code that nothing falls into.
+        # A switch leads to the code that nothing else leads to.
+        for (later = i + 1; target_of[i] == "table" && later <= steps; later++)
+            if (operation[later - 1] ~ /^(jump|end)$/ && !(later in named))
+                link(i, later)
+        # A computed jump may lead past any other.
         for (later = i + 1; target_of[i] == "any" && later <= steps; later++)
             if (operation[later - 1] ~ /^(jump|branch|end)$/)
                 link(i, later)

@@ -75,7 +75,7 @@ $1 ~ /^\/\*[0-9a-f]+\*\/$/ {
             delete loaded[register]
         }
     if ($1 ~ /^BRA/) print address, (conditional ? "branch" : "jump"), hexadecimal($NF)
-    else if ($1 ~ /^BRX/) print address, "branch", "any"
+    else if ($1 ~ /^BRX/) print address, "branch", "table"
     else if ($1 ~ /^(EXIT|RET)/ && !conditional) print address, "end"
     else if ($1 ~ /^BPT/) access("trap", "-")
     else if ($1 ~ /^(LD|ST|ATOM)(\.|$)/) print "fault", kernel, "uses a flat access"
