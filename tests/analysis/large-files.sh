@@ -4,6 +4,8 @@
 # shellcheck source=tests/analysis/common.sh
 . "$(dirname "$0")/common.sh"
 
+# qemu-user spins for ever when its own memory runs out.
+[ -z "${GPUGAUGE_RUNNER:-}" ] || skip "a limit on the address space would also bind the runner"
 limit_kib=400000
 # A sanitizer's complaint about the limit is no finding, so it must not go to the usual log.
 (ulimit -v "$limit_kib" && ASAN_OPTIONS='' UBSAN_OPTIONS='' program gpugauge --version) >out 2>&1 ||
