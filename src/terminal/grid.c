@@ -91,8 +91,8 @@ void grid_print(struct grid *grid, FILE *stream)
     size_t widths[GRID_COLUMNS];
     for (size_t column = 0; column < GRID_COLUMNS; column++)
         widths[column] = column_width(grid, column);
-    const size_t whole_width = grid_width(grid);
-    if (grid->keeps_rows_whole && whole_width > LINE_WIDTH)
+    const size_t whole_width = grid->keeps_rows_whole ? grid_width(grid) : 0;
+    if (whole_width > LINE_WIDTH)
         widths[0] -= (size_t)smaller(whole_width - LINE_WIDTH, widths[0] - 1);
     grid->key_columns += grid->key_columns == 0;
     size_t keys_width = widths[0];
