@@ -1,7 +1,7 @@
 /* Each kind of wait has two kernels, whose rounds wait once and twice. The data needs every one of
  * those waits, and the difference between the two kernels is the cost of one. */
+#include "../common/waits.cuh"
 #include "args.h"
-#include "waits.cuh"
 
 enum reach { WARP, BLOCK, MBARRIER, CLUSTER, GRID };
 

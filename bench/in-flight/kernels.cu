@@ -1,8 +1,8 @@
 /* A load takes hundreds of cycles to come back, so DRAM is busy only if enough bytes are under way
  * at all times. Each compute unit runs one block, which streams through the buffer and never has
  * more than `loads` rows in flight. */
+#include "../common/copies.cuh"
 #include "args.h"
-#include "copies.cuh"
 #include "kernel/read_together.cuh"
 
 DEVICE uint64_t own_element(uint32_t row)

@@ -1,4 +1,4 @@
-/* The waits that only this benchmark has:
+/* Ways to wait that few benchmarks need:
  *
  *   warp_barrier()
  *   prepare_mbarrier()         by one thread, before a barrier; it is first in shared memory
@@ -6,8 +6,8 @@
  *   fence(scope)
  *   poll(word)                 what the word holds now
  *   atomic_fetch_add(word, value)    returns what the word held */
-#ifndef GPUGAUGE_BENCH_BARRIER_WAITS_H
-#define GPUGAUGE_BENCH_BARRIER_WAITS_H
+#ifndef GPUGAUGE_BENCH_COMMON_WAITS_H
+#define GPUGAUGE_BENCH_COMMON_WAITS_H
 
 #include "kernel/kernel.cuh"
 

@@ -7,8 +7,8 @@
  *   prepare_signal(signal)       once, and before a barrier
  *   copy_bulk(to, from, bytes, signal)    starts to copy a block of memory
  *   wait_for_signal(signal, parity)       of the number of earlier copies that used this signal */
-#ifndef GPUGAUGE_BENCH_IN_FLIGHT_COPIES_H
-#define GPUGAUGE_BENCH_IN_FLIGHT_COPIES_H
+#ifndef GPUGAUGE_BENCH_COMMON_COPIES_H
+#define GPUGAUGE_BENCH_COMMON_COPIES_H
 
 #include "kernel/kernel.cuh"
 
