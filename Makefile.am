@@ -44,6 +44,7 @@ include bench/peer-link/Makemodule.am
 include bench/memory-test/Makemodule.am
 include bench/compute/Makemodule.am
 include bench/compute-test/Makemodule.am
+include bench/events/Makemodule.am
 
 include man/Makemodule.am
 include tests/Makemodule.am

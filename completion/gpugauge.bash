@@ -59,6 +59,7 @@ _gpugauge() {
         # The operands stand in the usage line.
         case ${help%%$'\n'*} in
         *'[NAME...]') candidates=$("${program[0]}" list | grep -o '^[a-z][^ ]*') ;;
+        *'[COUNTER...]') ;;
         *'[OPTION...] '*) _filedir ;;
         esac
     fi

@@ -64,6 +64,8 @@ done
 if [ -n "$has_counters" ]; then
     measure bench-host-link --by=kernel --counters=require
     same "$(cells verdict figure=warps | sort -u)" agrees
+    measure gpugauge validate
+    [ "$(cells subject figure=finding name=right | wc -l)" -ge 20 ] || fail "few counters are right"
 else
     leave_out "the counters, which cannot be read here"
 fi

@@ -9,6 +9,7 @@ enum exit_status command_run(int argc, char **argv);
 enum exit_status command_check(int argc, char **argv);
 enum exit_status command_devices(int argc, char **argv);
 enum exit_status command_list(int argc, char **argv);
+enum exit_status command_validate(int argc, char **argv);
 enum exit_status command_judge(int argc, char **argv);
 enum exit_status command_compare(int argc, char **argv);
 enum exit_status command_fleet(int argc, char **argv);

@@ -18,6 +18,7 @@ static const struct command {
     {"check", "Test whether each GPU is healthy", command_check},
     {"devices", "List the devices, or why a back end is unusable", command_devices},
     {"list", "List the benchmarks", command_list},
+    {"validate", "Test whether a profiler's counters are right", command_validate},
     {"judge", "Check a profiler's counters against the predictions", command_judge},
     {"compare", "Find regressions between two result files", command_compare},
     {"fleet", "Find the slow GPUs among many", command_fleet},

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/input_file.h"
+#include "cli/proving.h"
 #include "cli/values.h"
 #include "result/json.h"
 
@@ -20,7 +21,7 @@ static bool take_option(void *context, size_t option, const char *text, struct e
     struct file_options *options = &parse->options;
     const struct option_spec *spec = &parse->command->options[option];
     if (spec->type == OPTION_FLAG) {
-        options->quiet = true;
+        *(strcmp(spec->name, "quiet") == 0 ? &options->quiet : &options->verbose) = true;
         return true;
     }
     if (spec->type == OPTION_CHOICE) {
@@ -35,6 +36,8 @@ static bool take_option(void *context, size_t option, const char *text, struct e
         options->plots = text;
         return text[0] != '\0' || FAIL(error, EXIT_USAGE, "--plots: the folder name is empty");
     }
+    if (strcmp(spec->name, "known-failure") == 0)
+        return take_patterns(&options->known_failures, "--known-failure", text, error);
     return parse_percentage(spec->name, text, &options->threshold, error);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/output_file.h"
 #include "cli/arguments.h"
+#include "counters/vendor_counter.h"
 
 /* Each command accepts only the options that its own table lists. */
 struct file_options {
@@ -14,7 +15,8 @@ struct file_options {
     bool has_format;
     uint64_t format;
     double threshold; /* a share; NAN unless given */
-    bool quiet;
+    bool quiet, verbose;
+    struct counter_patterns known_failures;
 };
 
 struct file_command {

@@ -10,6 +10,7 @@
 #include "cli/options.h"
 #include "cli/output_name.h"
 #include "cli/printing.h"
+#include "cli/proving.h"
 #include "result/json.h"
 #include "terminal/table.h"
 
@@ -31,14 +32,16 @@ static bool judge_files(const struct file_options *options, struct report *repor
     return done;
 }
 
-static void print_tables(const struct report *report)
+/* The tables of many benchmarks would bury the few that matter. */
+static void print_tables(const struct report *report, bool verbose)
 {
+    verbose |= count_of_first_benchmark(report->results, report->count) == report->count;
     for (const struct result *result = report->results; result < report->results + report->count;
          result++) {
         size_t counters = 0;
         for (size_t v = 0; v < result->variant_count; v++)
             counters += result->variants[v].counter_count;
-        if (counters > 0 || result->status != STATUS_OK)
+        if ((verbose && counters > 0) || result->status != STATUS_OK)
             table_print(stdout, result, 1);
         if (result->status != STATUS_OK)
             fputc('\n', stdout);
@@ -46,16 +49,38 @@ static void print_tables(const struct report *report)
     tally_print(stdout, report);
 }
 
-static bool write_verdicts(const struct file_options *options, const struct report *report,
+static bool print_verdicts(const struct file_options *options, uint64_t format,
+                           struct report *report, struct error *error)
+{
+    if (report_validates(report)) {
+        const struct proof_request request = {.known_failures = &options->known_failures};
+        return prove_and_print(report, &request,
+                               (struct proof_output){format, options->quiet, options->verbose},
+                               error);
+    }
+    if (format == FORMAT_JUNIT || options->known_failures.count > 0)
+        return FAIL(error, EXIT_USAGE,
+                    "%s: --format=junit and --known-failure need the result of 'gpugauge validate "
+                    "--profile'",
+                    options->paths[0]);
+    const bool shows_table = format == FORMAT_TABLE && !options->quiet;
+    if (shows_table)
+        print_tables(report, options->verbose);
+    report_problems(report->results, report->count, shows_table);
+    return true;
+}
+
+static bool write_verdicts(const struct file_options *options, struct report *report,
                            struct error *error)
 {
     const char *output = options->output;
-    enum format format = (enum format)options->format;
+    const bool is_junit = options->format == FORMAT_JUNIT;
+    enum format format = is_junit ? FORMAT_TABLE : (enum format)options->format;
     choose_standard_output(&output, &format);
-    const bool shows_table = format == FORMAT_TABLE && !options->quiet;
-    if (shows_table)
-        print_tables(report);
-    report_problems(report->results, report->count, shows_table);
+    if (is_junit && format != FORMAT_TABLE)
+        return FAIL(error, EXIT_USAGE, JUNIT_NEEDS_STDOUT);
+    if (!print_verdicts(options, is_junit ? options->format : format, report, error))
+        return false;
     const bool saved = !output || output_file_write(output, output_writer(output), report, error);
     return print_in_format(format, report, error) && saved;
 }
@@ -112,9 +137,11 @@ static enum exit_status execute(const struct file_options *options)
 enum exit_status command_judge(int argc, char **argv)
 {
     static const struct option_spec options[] = {
-        CHOICE_OPTION("format", format_names, "Format of standard output (default: table)"),
+        CHOICE_OPTION("format", proof_format_names, "Format of standard output (default: table)"),
         TEXT_OPTION("output", "FILE",
                     "Also save the judged results as JSON, or as CSV if FILE ends in .csv"),
+        KNOWN_FAILURE_OPTION,
+        FLAG_OPTION("verbose", "List every counter, and print the tables that have no problem"),
         FLAG_OPTION("quiet", "Print no table"),
     };
     static const struct file_command command = {

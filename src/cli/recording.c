@@ -59,3 +59,29 @@ bool recording_write(const struct report *report, struct output_files *files,
     const bool saved = !options->output || output_save(files, report, error);
     return print_in_format(options->format, report, error) && saved;
 }
+
+/* A profiler runs the program once for each pass, so the program must print nothing. The file that
+ * --output names is kept if `judge` can read it afterwards. */
+bool print_profiler_commands(const struct profiler_job *job, const struct run_options *options,
+                             struct error *error)
+{
+    if (options->quiet)
+        return true;
+    const bool shows_text = options->format == FORMAT_TABLE;
+    const char *output = options->output;
+    struct words overrides = {0};
+    words_add(&overrides, "--quiet");
+    if (!shows_text)
+        words_add(&overrides, "--format=table");
+    if (!output || output_is_csv(output) || strchr(output, '%') || output[0] == '-' ||
+        !output_file_is_replaced(output)) {
+        output = "profile.json";
+        words_add(&overrides, "--output=%s", output);
+    }
+    if (shows_text)
+        fputc('\n', stdout);
+    const bool printed =
+        profiler_print_commands(shows_text ? stdout : stderr, job, &overrides, output, error);
+    words_free(&overrides);
+    return printed;
+}

@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 #include "cli/output_name.h"
+#include "profiler/profiler.h"
 
 /* Notes the host, the time and the command line. `command` is NULL for a `bench-NAME`. */
 bool recording_start(struct report *report, struct output_files *files, const char *command,
@@ -20,5 +21,9 @@ bool recording_prepare(struct output_files *files, struct run_options *options,
 /* Both are tried, so that the results are not lost if one of them fails. */
 bool recording_write(const struct report *report, struct output_files *files,
                      const struct run_options *options, struct error *error);
+
+/* After a run with --profile. They go to standard error if standard output has the results. */
+bool print_profiler_commands(const struct profiler_job *job, const struct run_options *options,
+                             struct error *error);
 
 #endif

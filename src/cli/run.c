@@ -137,28 +137,6 @@ static enum exit_status exit_status_of(const struct run *run)
     return run->refused_devices > 0 && status != EXIT_CHECK_FAILED ? EXIT_USAGE : status;
 }
 
-/* A profiler runs the program once for each pass, so the program must print nothing. The file that
- * --output names is kept if `judge` can read it afterwards. */
-static bool print_profiler_commands(const struct run *run, struct error *error)
-{
-    const char *output = run->options.output;
-    struct words overrides = {0};
-    words_add(&overrides, "--quiet");
-    if (run->options.format != FORMAT_TABLE)
-        words_add(&overrides, "--format=table");
-    if (!output || output_is_csv(output) || strchr(output, '%') || output[0] == '-' ||
-        !output_file_is_replaced(output)) {
-        output = "profile.json";
-        words_add(&overrides, "--output=%s", output);
-    }
-    if (run->display.shows_text)
-        fputc('\n', stdout);
-    const bool printed = profiler_print_commands(run->display.shows_text ? stdout : stderr,
-                                                 &run->job, &overrides, output, error);
-    words_free(&overrides);
-    return printed;
-}
-
 static enum exit_status execute(struct run *run)
 {
     struct error error;
@@ -173,8 +151,8 @@ static enum exit_status execute(struct run *run)
     if (!report_is_worth_saving(&run->report) ||
         (measured && run->refused_devices > 0 && run->refused_devices == run->targets.count))
         return status;
-    if (options->settings.profile && !options->quiet && !run->report.interrupted &&
-        !print_profiler_commands(run, &error))
+    if (options->settings.profile && !run->report.interrupted &&
+        !print_profiler_commands(&run->job, options, &error))
         status = error_report(&error);
     if (!recording_write(&run->report, &run->output, options, &error))
         return error_report_after(status, &error);

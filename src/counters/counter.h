@@ -9,6 +9,7 @@ enum basis {
     BASIS_PROGRAM,  /* it follows from the program and the instruction set */
     BASIS_OBSERVED, /* it was seen on certain chips */
     BASIS_HINT,     /* likewise, and a chip that ignores the hint may count nothing at all */
+    BASIS_FLOOR,    /* its lower bound follows from the program, and its upper one was seen */
     BASIS_USER,     /* it was given with --counter */
     BASIS_COUNT,
 };

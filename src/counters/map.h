@@ -8,7 +8,7 @@
 #include "device/device.h"
 
 /* Room for all that gpugauge knows of one chip, and for all that a user may add. */
-enum { MAX_READINGS = 96 };
+enum { MAX_READINGS = 160 };
 
 /* Vendor counters by name. The names are borrowed. */
 struct readings {
@@ -28,8 +28,9 @@ bool amd_formula(const struct geometry *geometry, enum counter counter, struct f
 size_t amd_passes(const struct geometry *geometry, const struct readings *wanted,
                   size_t pass_of[MAX_READINGS]);
 
-/* Advice for when a prediction is contradicted: NULL unless this GPU's counters need a stable
- * power state and all of the readings are zero. */
+/* Advice for counters that read zero: NULL unless this GPU needs a stable power state for them. */
+const char *amd_power_hint(const struct geometry *geometry);
+/* Likewise, but also NULL unless all of the readings are zero. */
 const char *amd_zero_hint(const struct geometry *geometry, const struct readings *readings);
 
 /* Adds the names that are not there yet, with NAN as their value. */

@@ -14,10 +14,11 @@
 #include "base/arithmetic.h"
 #include "device/targets.h"
 
-enum block { BLOCK_SQ, BLOCK_L2, BLOCK_TA, BLOCK_COUNT };
+enum block { BLOCK_SQ, BLOCK_L2, BLOCK_TA, BLOCK_TD, BLOCK_TCP, BLOCK_GRBM, BLOCK_COUNT };
 
 /* The hardware counters that each block has for one pass. */
-static const unsigned slots_of[BLOCK_COUNT] = {[BLOCK_SQ] = 8, [BLOCK_L2] = 4, [BLOCK_TA] = 2};
+static const unsigned slots_of[BLOCK_COUNT] = {[BLOCK_SQ] = 8, [BLOCK_L2] = 4,  [BLOCK_TA] = 2,
+                                               [BLOCK_TD] = 2, [BLOCK_TCP] = 4, [BLOCK_GRBM] = 2};
 
 /* What L2 fetches, in bytes. */
 static const struct formula fetched_bytes[] = {
@@ -100,14 +101,19 @@ struct demand {
 
 static struct demand demand_of(const struct amd_target *target, const char *name)
 {
+    static const struct {
+        const char *prefix;
+        enum block block;
+    } blocks[] = {{"SQ_", BLOCK_SQ},   {"SQC_", BLOCK_SQ},   {"TCC_", BLOCK_L2},
+                  {"GL2C_", BLOCK_L2}, {"TA_", BLOCK_TA},    {"TD_", BLOCK_TD},
+                  {"TCP_", BLOCK_TCP}, {"GRBM_", BLOCK_GRBM}};
     struct demand demand = {{0}};
-    if (starts_with(name, "SQ_") || starts_with(name, "SQC_"))
-        demand.slots[BLOCK_SQ] = 1;
-    else if (starts_with(name, "TCC_") || starts_with(name, "GL2C_"))
-        demand.slots[BLOCK_L2] = 1;
-    else if (starts_with(name, "TA_"))
-        demand.slots[BLOCK_TA] = 1;
-    else if (target && (strcmp(name, "FETCH_SIZE") == 0 || strcmp(name, "WRITE_SIZE") == 0))
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        if (starts_with(name, blocks[i].prefix)) {
+            demand.slots[blocks[i].block] = 1;
+            return demand;
+        }
+    if (target && (strcmp(name, "FETCH_SIZE") == 0 || strcmp(name, "WRITE_SIZE") == 0))
         demand.slots[BLOCK_L2] = target->size_slots;
     else /* A derived counter can need anything, so it gets a pass to itself. */
         memcpy(demand.slots, slots_of, sizeof demand.slots);
@@ -140,11 +146,18 @@ size_t amd_passes(const struct geometry *geometry, const struct readings *wanted
     return count;
 }
 
+const char *amd_power_hint(const struct geometry *geometry)
+{
+    return !geometry->emulated && (starts_with(geometry->architecture, "gfx11") ||
+                                   starts_with(geometry->architecture, "gfx12"))
+               ? "this GPU's counters read zero outside a stable power state; run "
+                 "'sudo amd-smi set -g N -l stable_std', profile again, and afterwards undo it "
+                 "with '-l auto'"
+               : NULL;
+}
+
 const char *amd_zero_hint(const struct geometry *geometry, const struct readings *readings)
 {
-    if (geometry->emulated || !(starts_with(geometry->architecture, "gfx11") ||
-                                starts_with(geometry->architecture, "gfx12")))
-        return NULL;
     bool any_zero = false;
     for (size_t i = 0; i < readings->count; i++) {
         /* SQ_WAVES counts in any power state. */
@@ -152,8 +165,5 @@ const char *amd_zero_hint(const struct geometry *geometry, const struct readings
             return NULL;
         any_zero |= readings->values[i] == 0;
     }
-    return any_zero ? "this GPU's counters read zero outside a stable power state; run "
-                      "'sudo amd-smi set -g N -l stable_std', profile again, and afterwards undo "
-                      "it with '-l auto'"
-                    : NULL;
+    return any_zero ? amd_power_hint(geometry) : NULL;
 }

@@ -188,7 +188,8 @@ static void judge_ranges(struct pass *pass, const double *values)
         drop_lacking(pass, &range);
         struct error contradiction;
         if (!counters_judge(range.experiment->plan->geometry, &readings, source, variant,
-                            &contradiction)) {
+                            &contradiction) &&
+            !range.result->validates) {
             if (++range.readings < READINGS_BEFORE_FAILURE) {
                 pass->ranges[pass->count++] = range;
                 continue;
@@ -290,8 +291,8 @@ static bool read_all(struct pass *pass, struct error *error)
 /* Warps alone say nothing about a figure, so they are not worth a pass unless the user asks. */
 static bool is_worth_a_pass(const struct pass *pass)
 {
-    bool worth =
-        pass->settings->counters == COUNTERS_REQUIRE || pass->settings->extra_counter_count > 0;
+    bool worth = pass->settings->counters == COUNTERS_REQUIRE ||
+                 pass->settings->extra_counter_count > 0 || pass->settings->validated;
     for (size_t i = 0; i < pass->count; i++)
         for (enum counter id = 0; id < COUNTER_COUNT; id++)
             worth |= pass->ranges[i].trial->variant->predictions[id].made;

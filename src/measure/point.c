@@ -102,7 +102,9 @@ static bool record_launches(const struct experiment *experiment, struct result *
         variant->setting = trial->setting;
         variant->blocks = step->blocks;
         variant->threads = step->threads;
-        if (!record_predictions(experiment->plan->geometry, trial, variant, error))
+        if (result->validates
+                ? !record_vendor_predictions(experiment, trial, variant, error)
+                : !record_predictions(experiment->plan->geometry, trial, variant, error))
             return false;
         /* A profiler's readings come later, and need a place. */
         if (!reads_counters(experiment->settings) && step->kind == STEP_KERNEL &&
@@ -173,6 +175,7 @@ bool point_measure(struct point *point, struct station *station, const struct se
     result->is_optional = plan->is_optional;
     TEXT_SET(result->doubt, "%s", plan->doubt ? plan->doubt : "");
     result->profiled = settings->profile;
+    result->validates = settings->validated != NULL;
     bool done = point->planned && choose_trials(experiment, result, error) &&
                 experiment_begin(experiment, error) && conduct(experiment, result, error);
     result->verified = done || error->status == EXIT_INCONCLUSIVE;

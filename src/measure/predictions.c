@@ -5,6 +5,7 @@
 
 #include "base/arithmetic.h"
 #include "counters/map.h"
+#include "counters/vendor_counter.h"
 #include "result/verdict.h"
 
 /* Every launch of kernels predicts its warps, whichever shape was picked. */
@@ -25,6 +26,20 @@ static struct prediction predict_warps(const struct geometry *geometry, const st
                                .basis = counter_infos[COUNTER_WARPS].basis};
 }
 
+static bool record(const struct geometry *geometry, const char *name, struct prediction prediction,
+                   struct variant_result *result, struct error *error)
+{
+    struct counter_result *counter = variant_add_counter(result, name);
+    if (!counter)
+        return FAIL_NO_MEMORY(error);
+    counter->expected = prediction.expected;
+    counter->low = prediction.low;
+    counter->high = prediction.high;
+    counter->basis = prediction.basis;
+    counter->advisory = basis_is_advisory(prediction.basis, geometry);
+    return true;
+}
+
 bool record_predictions(const struct geometry *geometry, const struct trial *trial,
                         struct variant_result *result, struct error *error)
 {
@@ -32,16 +47,32 @@ bool record_predictions(const struct geometry *geometry, const struct trial *tri
         const struct prediction prediction =
             id == COUNTER_WARPS ? predict_warps(geometry, trial) : trial->variant->predictions[id];
         struct formula formula;
-        if (!prediction.made || !counter_formula(geometry, id, &formula))
-            continue;
-        struct counter_result *counter = variant_add_counter(result, counter_infos[id].name);
-        if (!counter)
-            return FAIL_NO_MEMORY(error);
-        counter->expected = prediction.expected;
-        counter->low = prediction.low;
-        counter->high = prediction.high;
-        counter->basis = prediction.basis;
-        counter->advisory = basis_is_advisory(prediction.basis, geometry);
+        if (prediction.made && counter_formula(geometry, id, &formula) &&
+            !record(geometry, counter_infos[id].name, prediction, result, error))
+            return false;
+    }
+    return true;
+}
+
+bool record_vendor_predictions(const struct experiment *experiment, const struct trial *trial,
+                               struct variant_result *result, struct error *error)
+{
+    const struct geometry *geometry = experiment->plan->geometry;
+    const struct census *census = &trial->variant->census;
+    const struct vendor_counter *counter =
+        vendor_counters_for(geometry, experiment->settings->profile);
+    for (; counter->name && census->lanes > 0 && geometry->known; counter++) {
+        const struct bounds bounds = vendor_counter_bounds(counter, census, geometry->warp);
+        const struct prediction prediction = {.expected =
+                                                  bounds.least == bounds.most ? bounds.least : NAN,
+                                              .low = bounds.least,
+                                              .high = bounds.most,
+                                              .basis = counter->basis};
+        if ((bounds.least > 0 || isfinite(bounds.most)) &&
+            vendor_counter_is_on(counter, geometry) &&
+            patterns_select(experiment->settings->validated, counter->name) &&
+            !record(geometry, counter->name, prediction, result, error))
+            return false;
     }
     return true;
 }

@@ -18,6 +18,7 @@ struct user_counter {
     double tolerance;
 };
 
+struct counter_patterns;
 struct moment;
 struct result;
 
@@ -30,6 +31,8 @@ struct settings {
     struct user_counter extra_counters[MAX_EXTRA_COUNTERS];
     size_t extra_counter_count;
     bool profile;
+    /* For `gpugauge validate`: the vendor's counters to predict, in place of the neutral ones. */
+    const struct counter_patterns *validated;
     double duration; /* above 0: a series over so many seconds, whatever the plan says */
     /* Optional: hears about once a second how a series of `duration` seconds is going. The result
      * has the series up to `now`, and no figures yet. */

@@ -15,6 +15,7 @@ struct benchmark {
     const char *name;
     struct about about;
     bool only_when_named; /* a plain `gpugauge run` leaves it out */
+    bool takes_census;    /* so `gpugauge validate` runs it */
     bool needs_peer;      /* it runs once with each other GPU as the geometry's peer */
     /* Optional: why this device cannot run it, or NULL if it can. The result is then a skip. */
     const char *(*why_not)(const struct geometry *geometry);

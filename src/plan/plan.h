@@ -2,6 +2,7 @@
 #ifndef GPUGAUGE_PLAN_PLAN_H
 #define GPUGAUGE_PLAN_PLAN_H
 
+#include "counters/census.h"
 #include "counters/counter.h"
 #include "device/backend.h"
 #include "plan/parameters.h"
@@ -89,6 +90,7 @@ struct variant {
     struct steps digest;
     struct work work;
     struct prediction predictions[COUNTER_COUNT];
+    struct census census; /* for `gpugauge validate`; most variants leave it empty */
 };
 
 struct plan {

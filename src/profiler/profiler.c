@@ -20,13 +20,21 @@ static void add_ncu_file(struct words *files, size_t pass, const char *stem)
 }
 
 /* Replaying the whole program, with the caches left alone, keeps the state that the untimed
- * kernels set up. */
+ * kernels set up. The kernels that validate counters need none, and alone they take half the time.
+ */
 static void add_ncu_options(struct words *command, const struct collection *collection, size_t pass,
                             const char *stem)
 {
-    static const char *const start[] = {
-        "--csv", "--replay-mode", "application", "--cache-control", "none", "--clock-control",
-        "none",  "--print-units", "base",        "--log-file"};
+    const char *const start[] = {"--csv",
+                                 "--replay-mode",
+                                 collection->first->validates ? "kernel" : "application",
+                                 "--cache-control",
+                                 "none",
+                                 "--clock-control",
+                                 "none",
+                                 "--print-units",
+                                 "base",
+                                 "--log-file"};
     char metrics[MAX_READINGS * sizeof(struct counter_result)] = "";
     for (size_t i = 0; i < collection->counters.count; i++)
         TEXT_APPEND(metrics, "%s%s", i > 0 ? "," : "", collection->counters.names[i]);

@@ -113,7 +113,8 @@ static void build_command(const struct counting *counting, size_t pass, struct w
     words_add(&overrides, "--backend=%s", device->backend);
     words_add(&overrides, "--device=%" PRIu32, device->index);
     words_add(&overrides, "--profile");
-    words_add(&overrides, "--counters=auto");
+    if (counting->job->settings->counters != COUNTERS_AUTO)
+        words_add(&overrides, "--counters=auto");
     words_add(&overrides, "--quiet");
     words_add(&overrides, "--format=table");
     words_add(&overrides, "--output=%s", path_in(counting, "result.json").text);
@@ -306,7 +307,8 @@ void profiler_run(const struct profiler_job *job, struct result *results, size_t
     struct error cause;
     if (!counting.settled)
         (void)FAIL_NO_MEMORY(&cause);
-    else if (profiler->why_needed && !required && job->settings->extra_counter_count == 0)
+    else if (profiler->why_needed && !required && job->settings->extra_counter_count == 0 &&
+             !job->settings->validated)
         error_set(&cause, EXIT_OK, "%s under %s, which --counters=require makes",
                   profiler->why_needed, profiler->name);
     else if (!any_pending || read_counters(&counting, &cause))

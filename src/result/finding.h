@@ -21,7 +21,7 @@ enum verdict {
 enum direction { NO_DIRECTION, LOWER_IS_BETTER, HIGHER_IS_BETTER, DIRECTION_COUNT };
 
 struct finding {
-    char subject[64], name[64]; /* "TLB", "reach" */
+    char subject[128], name[64]; /* "TLB", "reach" */
     /* Findings that name the same table are shown as one: a row for each subject, a column for
      * each name. This is the heading over the subjects, or empty. */
     char table[32];

@@ -11,7 +11,7 @@
 #include "result/json_field.h"
 
 /* Well above what a run writes; they bound the memory that a file can claim. */
-enum { MOST_RESULTS = 1 << 15, MOST_VARIANTS = 16, MOST_COUNTERS = 64, MOST_WORDS = 4096 };
+enum { MOST_RESULTS = 1 << 15, MOST_VARIANTS = 16, MOST_COUNTERS = 256, MOST_WORDS = 4096 };
 enum { MOST_FINDINGS = 4096, MOST_PICTURES = 64, MOST_CELLS = 1 << 16, MOST_MOMENTS = 1024 };
 enum { MOST_MIB_IN_MEMORY = 512 };
 /* Results beyond this are kept only once the whole file has proved good. */
@@ -371,6 +371,7 @@ static void read_result(const struct field *node, struct result *result)
     result->is_old = !field_member(node, "swept", JSON_ARRAY).json;
     result->verified = field_tristate(node, "verified") == TRISTATE_YES;
     result->profiled = field_tristate(node, "profile") == TRISTATE_YES;
+    result->validates = field_tristate(node, "validates") == TRISTATE_YES;
     result->headline = read_kind(node, "headline");
     read_each(node, "variants", MOST_VARIANTS, read_variant, result);
     read_conclusions(node, result);

@@ -328,6 +328,7 @@ static void put_result(struct node parent, const struct result *result)
     put_flag(node, "optional", result->is_optional);
     put(node, "verified", json_boolean(result->verified));
     put_flag(node, "profile", result->profiled);
+    put_flag(node, "validates", result->validates);
     put_text(node, "headline", metric_infos[result->headline].name);
     const struct node variants = put(node, "variants", json_array());
     for (size_t i = 0; i < result->variant_count; i++)

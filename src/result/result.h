@@ -143,6 +143,8 @@ struct result {
     enum tristate had_company; /* whether another process had the GPU open; it is not saved */
     bool verified;
     bool profiled; /* run with --profile: predictions, and no figures */
+    /* Its counters are the vendor's, and are judged over all such results; see result/proof.h. */
+    bool validates;
 
     struct variant_result *variants;
     size_t variant_count;

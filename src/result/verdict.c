@@ -1,6 +1,7 @@
 #include "result/verdict.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/arithmetic.h"
 #include "device/architecture.h"
@@ -8,7 +9,7 @@
 
 bool basis_is_advisory(enum basis basis, const struct geometry *geometry)
 {
-    return (basis == BASIS_OBSERVED || basis == BASIS_HINT) && !is_observed_chip(geometry);
+    return basis != BASIS_PROGRAM && basis != BASIS_USER && !is_observed_chip(geometry);
 }
 
 bool recorded_formula(const struct geometry *geometry, const struct counter_result *counter,
@@ -18,7 +19,7 @@ bool recorded_formula(const struct geometry *geometry, const struct counter_resu
     if (counter_by_name(counter->name, &id) && counter_formula(geometry, id, formula))
         return true;
     *formula = (struct formula){ONE_TERM(counter->name)};
-    return isnan(counter->low) || counter->basis == BASIS_USER;
+    return id == COUNTER_COUNT || isnan(counter->low) || counter->basis == BASIS_USER;
 }
 
 void counters_wanted(const struct geometry *geometry, const struct variant_result *variant,
@@ -85,6 +86,10 @@ static bool contradiction(const struct variant_result *variant,
     if (factor != 1)
         TEXT_APPEND(error->message, ", which is too %s by a factor of %g",
                     factor > 1 ? "high" : "low", fmax(factor, 1 / factor));
+    for (size_t i = 0; i < needed.count; i++)
+        if (strcmp(needed.names[i], counter->name) != 0)
+            TEXT_APPEND(error->message, "%s%s", i == 0 ? "; it comes from " : " and ",
+                        needed.names[i]);
     return false;
 }
 

@@ -6,6 +6,7 @@
 #   glitch    only the first is    broken    fails before it starts the program
 #   silent    writes no file       corrupt   the program's output is wrong
 #   slow      stops its caller, and then waits to be stopped
+# The counter $WRONG reads $BY times the truth. With WRONG=all, only SQ_WAVES counts.
 set -eu
 acts() {
     case " ${ROCPROF:-} " in *" $1 "*) ;; *) return 1 ;; esac
@@ -72,11 +73,15 @@ jq -r --arg names "$counters" --arg kernels "$kernels" --argjson factor $factor 
         SQ_INSTS_LDS: .counters.shared_requests.expected,
         SQ_LDS_BANK_CONFLICT: .counters.bank_conflicts.expected,
         FETCH_SIZE: ((.counters.dram_read_bytes.expected // 0) / 1024),
-        GRBM_COUNT: 1000}[$name] // 0;
+        GPUBusy: 1000, GRBM_COUNT: 1000}[$name] // 0;
+    def truth($name): if .counters[$name].basis | IN(null, "user") | not
+        then .counters[$name].low else reading($name) end;
+    def factor($name): if $name == env.WRONG then env.BY | tonumber
+        elif env.WRONG == "all" and $name != "SQ_WAVES" then 0 else $factor end;
     [.results[].variants[]? | select(.kernel // "" | test($kernels))
         | range(.repeats // 1) as $round | ., {kernel: (.later_kernels // "" | scan("[^ ]+")), blocks: 1, block: 64}] | to_entries[]
     | .key as $at | .value | ($names | split(" ")[1:][]) as $name
-    | [$at + 1, .blocks * .block, .kernel, $name, reading($name) * $factor] | @tsv' "$result" |
+    | [$at + 1, .blocks * .block, .kernel, $name, truth($name) * factor($name)] | @tsv' "$result" |
     awk 'BEGIN { print "\"Correlation_Id\",\"Dispatch_Id\",\"Agent_Id\",\"Process_Id\"," \
             "\"Grid_Size\",\"Kernel_Name\",\"Counter_Name\",\"Counter_Value\"" }
         { printf "%d,%d,\"Agent 2\",77,%d,\"%s\",\"%s\"," ($5 < 1 ? "%.8e" : "%.6f") "\n",

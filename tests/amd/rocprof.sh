@@ -42,8 +42,8 @@ same "$(jq -r '.results[].device.uuid' saved.json)" "GPU-abc0 GPU-abc0 GPU-abc1 
 same "$(wc -l <passes)" 2
 
 # A counter whose needs are unknown gets a pass to itself.
-counted right 0 --counters=auto --counter=GRBM_COUNT --format=table
-holds out "GRBM_COUNT = 1,000"
+counted right 0 --counters=auto --counter=GPUBusy --format=table
+holds out "GPUBusy = 1,000"
 holds out agrees
 same "$(wc -l <passes)" 2
 play instinct 0 gpugauge run --samples=1 --counters=require --format=csv -- bank-conflicts coalescing

@@ -2,6 +2,7 @@
 #include "base/arithmetic.h"
 #include "chip.h"
 #include "counters/map.h"
+#include "counters/vendor_counter.h"
 #include "device/architecture.h"
 #include "suite.h"
 
@@ -34,7 +35,19 @@ START_TEST(cupti_accepts_every_metric)
 }
 END_TEST
 
+/* On other chips, a profiler tells which of them are absent. */
+START_TEST(hopper_has_every_counter_that_is_validated)
+{
+    const struct geometry geometry = {.architecture = "sm_90"};
+    ck_assert(chip_open("GH100"));
+    for (const struct vendor_counter *counter = nvidia_counters; counter->name; counter++)
+        ck_assert_msg(!vendor_counter_is_on(counter, &geometry) || chip_has_metric(counter->name),
+                      "GH100 lacks %s", counter->name);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, hopper_has_every_counter_that_is_validated);
     tcase_add_loop_test(tests, cupti_accepts_every_metric, 0, COUNT_OF(chips));
 }

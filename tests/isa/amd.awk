@@ -81,6 +81,7 @@ match($0, /\/\/ [0-9A-F]+:/) {
     else if ($1 ~ /^(s_endpgm|s_code_end)/) print address, "end"
     else if ($1 ~ /^s_setpc/) print address, "jump", "any"
     else if ($1 == "s_trap") access("trap", "-")
+    else if ($1 ~ /^flat_(load|store)/) access($1 ~ /load/ ? "flat-load" : "flat-store", bytes($1))
     else if ($1 ~ /^flat_/) print "fault", kernel, "uses a flat access"
     # Older targets reach local memory through a buffer, a word at a time.
     else if ($1 ~ /^scratch_load/ || $1 == "buffer_load_dword" && !/ lds/) access("local-load", bytes($1))

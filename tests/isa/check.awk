@@ -9,7 +9,7 @@
 # shared-load, shared-store, shared-atomic, shuffle, barrier, clock, steady-clock, multiply (of
 # integers), multiply-add, matrix, matrix-load, matrix-store, constant-load, local-load,
 # local-store, scalar-multiply, copy (to shared memory), swap or shared-swap (compare-and-swap),
-# fence, arrive (at an mbarrier), cluster-barrier, neighbour-load or wait-for-previous.
+# fence, arrive (at an mbarrier), cluster-barrier, flat-load, flat-store or wait-for-previous.
 # A QUALITY is
 #
 #   1 to 16       the width in bytes
@@ -95,7 +95,7 @@ function apply(text,    word, words, i, quality, wanted_width, wanted_bits, fewe
         is_asked[kernel, word[3]] = is_asked[kernel, wanted_bits] = 1
     if (word[2] !~ /^(has|only|lacks)$/ ||
         word[3] !~ /^((constant|local)-load|local-store|scalar-multiply)$/ &&
-        word[3] !~ /^(fence|arrive|cluster-barrier|neighbour-load|wait-for-previous)$/ &&
+        word[3] !~ /^(fence|arrive|cluster-barrier|flat-(load|store)|wait-for-previous)$/ &&
         word[3] !~ /^((shared-)?(load|store|atomic|swap)|multiply(-add)?|matrix(-load|-store)?|copy|shuffle|barrier|(steady-)?clock)$/)
         return complain(rules, "has the unknown rule '" text "'")
 
@@ -139,7 +139,7 @@ function finish_kernel(    i, ruled) {
     for (i = 1; i <= steps; i++)
         if (operation[i] ~ /^local-/)
             uses_local[kernel] = 1
-        else if (operation[i] == "neighbour-load" && !((kernel, operation[i]) in is_asked))
+        else if (operation[i] ~ /^flat-/ && !((kernel, operation[i]) in is_asked))
             complain(kernel, "uses a flat access")
         else if (bits[i] == "returning" && (kernel, bits[i]) in is_asked)
             continue

@@ -1,4 +1,4 @@
-/* Usage: form-rules TARGET instructions|compute-test
+/* Usage: form-rules TARGET instructions|compute-test|events
  * Prints the machine-code rules that follow from the table of forms. See chains.awk. */
 #include <inttypes.h>
 #include <stdio.h>
@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "../../bench/common/forms/form.h"
+#include "../../bench/events/args.h"
 #include "../../bench/instructions/args.h"
 #include "device/architecture.h"
 
@@ -45,6 +46,24 @@ static void print_chain_rules(const struct form *form, const struct geometry *ge
     print_rule("throughput", form, "repeats", on->pattern, throughput);
 }
 
+static void print_workload_rules(const struct geometry *geometry)
+{
+#define WORKLOAD(id, name, form, ...) {#id, FORM_##form},
+    static const struct {
+        const char *id;
+        enum form_id form;
+    } workloads[] = {FORM_WORKLOADS(WORKLOAD) MATRIX_WORKLOADS(WORKLOAD)};
+    for (size_t i = 0; i < sizeof workloads / sizeof workloads[0]; i++) {
+        const struct form *form = &forms[workloads[i].form];
+        const struct on_vendor *on = form_on(form, geometry->vendor);
+        if (!form_why_not(form, geometry))
+            printf("events_%s repeats %s %d\n", workloads[i].id, on->pattern,
+                   form->family == FAMILY_MATRIX ? PRODUCTS_OF_A_ROUND : STEPS_OF_A_ROUND);
+        else if (on->targets != ON_NOWHERE)
+            printf("events_%s holds BPT|s_trap 1\n", workloads[i].id);
+    }
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 3)
@@ -56,10 +75,12 @@ int main(int argc, char **argv)
     else
         amd_complete_geometry(&geometry, argv[1]);
     geometry.shared_bytes = UINT32_MAX; /* the code is there, whatever a back end allows */
+    if (strcmp(argv[2], "events") == 0)
+        print_workload_rules(&geometry);
     for (const struct form *form = forms; form < forms + FORM_COUNT; form++)
         if (strcmp(argv[2], "instructions") == 0)
             print_chain_rules(form, &geometry);
-        else if (!form_why_not(form, &geometry))
+        else if (strcmp(argv[2], "compute-test") == 0 && !form_why_not(form, &geometry))
             printf("compute_test_%s holds %s 1\n", family_names[form->family],
                    form_on(form, geometry.vendor)->pattern);
     return fflush(stdout) != 0;

@@ -80,7 +80,7 @@ check_object() {
         echo "${listing%.listing} $1" >>checked
         rules=${2:-$source/machine-code}
         case $1 in
-        bench/instructions/* | bench/compute-test/*)
+        bench/instructions/* | bench/compute-test/* | bench/events/*)
             "$GPUGAUGE_BIN/tests/isa/form-rules" "${listing%.listing}" "${source##*/}" |
                 cat "$rules" - >form-rules
             rules=form-rules

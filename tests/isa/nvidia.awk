@@ -95,12 +95,13 @@ $1 ~ /^\/\*[0-9a-f]+\*\/$/ {
     else if ($1 ~ /^BRX/) print address, "branch", "table"
     else if ($1 ~ /^(EXIT|RET)/ && !conditional) print address, "end"
     else if ($1 ~ /^BPT/) access("trap", "-")
-    else if ($1 ~ /^LD(\.|$)/) access("neighbour-load", bytes())
+    else if ($1 ~ /^LD(\.|$)/) access("flat-load", bytes())
     else if ($1 ~ /^MEMBAR/) access("fence", "-", substr($1, length($1) - 2))
     else if ($1 ~ /^(ATOMS|SYNCS)\.ARRIVE/) access("arrive", "-", "mbarrier")
     else if ($1 == "UCGABAR_WAIT") access("cluster-barrier", "-", "cluster")
     else if ($1 == "ACQBULK") access("wait-for-previous", "-", "dependent")
-    else if ($1 ~ /^(ST|ATOM)(\.|$)/) print "fault", kernel, "uses a flat access"
+    else if ($1 ~ /^ST(\.|$)/) access("flat-store", bytes())
+    else if ($1 ~ /^ATOM(\.|$)/) print "fault", kernel, "uses a flat access"
     else if ($1 ~ /^LDL/) access("local-load", bytes())
     else if ($1 ~ /^STL/) access("local-store", bytes())
     else if ($1 ~ /^LDC(\.|$)/) access("constant-load", bytes())

@@ -101,6 +101,8 @@ static void forget_status(struct result *result)
 {
     result->status = STATUS_OK;
     result->reason[0] = '\0';
+    if (result->validates)
+        result->finding_count = 0;
 }
 
 bool judge_begin(struct judge *judge, const char *path, struct report *report, struct error *error)
@@ -252,6 +254,8 @@ static double rounding_of(const struct judged_launch *launch, const struct geome
         return 0;
     double reach = 0;
     for (size_t i = 0; i < launch->readings.count; i++) {
+        if (launch->roundings[i] == 0)
+            continue;
         struct readings moved = launch->readings;
         moved.values[i] += launch->roundings[i];
         reach += fabs(formula_value(&formula, &moved) - counter->measured);
@@ -349,7 +353,7 @@ static void name_contradiction(const struct judge *judge, const struct judged_la
         struct variant_result alone = *launch->variant;
         alone.counters += i;
         alone.counter_count = 1;
-        if (is_excused(judge, launch, geometry, alone.counters))
+        if (is_excused(judge, launch, geometry, alone.counters) || launch->result->validates)
             continue;
         const char *hint = caches_behind(launch, geometry, alone.counters) == CACHES_UNTOLD
                                ? "make sure that ncu ran with " NCU_OPTIONS

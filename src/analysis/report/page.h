@@ -2,7 +2,7 @@
 #ifndef GPUGAUGE_ANALYSIS_REPORT_PAGE_H
 #define GPUGAUGE_ANALYSIS_REPORT_PAGE_H
 
-#include "analysis/report/html.h"
+#include "analysis/html.h"
 #include "analysis/report/outline.h"
 #include "analysis/report/plot.h"
 #include "base/dictionary.h"

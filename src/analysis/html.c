@@ -1,4 +1,4 @@
-#include "analysis/report/html.h"
+#include "analysis/html.h"
 
 #include <stdarg.h>
 #include <string.h>
