@@ -171,7 +171,6 @@ const struct benchmark barrier_benchmark = {
               .advice = "Wait for no more threads than share the data, and give a fence no wider "
                         "a scope than its readers have. A second buffer saves one barrier a round.",
               .is_told_by_findings = true},
-    .only_when_named = true,
     WITH_OPTIONS(options),
     .variants = barrier_variants,
     .plan = make_plan,

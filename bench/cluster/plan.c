@@ -145,7 +145,6 @@ const struct benchmark cluster_benchmark = {
                         "bytes. Use it for small exchanges, and count the units that large "
                         "clusters leave idle."},
     .why_not = why_not,
-    .only_when_named = true,
     WITH_OPTIONS(options),
     .variants = cluster_sources,
     .plan = make_plan,

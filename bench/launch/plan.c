@@ -202,7 +202,6 @@ const struct benchmark launch_benchmark = {
               .advice = "Where the host sets the gap, launch the kernels as a graph. A kernel that "
                         "reads little never brings DRAM up to speed: fuse it with the next, or "
                         "let that one start early."},
-    .only_when_named = true,
     WITH_OPTIONS(options),
     .variants = way_names,
     .plan = make_plan,

@@ -213,7 +213,6 @@ const struct benchmark occupancy_benchmark = {
                         "needs only a few. Give a grid whole waves of blocks, or many waves.",
               .is_told_by_findings = true},
     .why_not = why_not,
-    .only_when_named = true,
     WITH_OPTIONS(options),
     .variants = occupancy_variants,
     .plan = make_plan,
