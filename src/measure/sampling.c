@@ -53,6 +53,16 @@ static bool warm_up(struct experiment *experiment, struct error *error)
     return true;
 }
 
+/* Whatever its last launch takes, a shape's median lies between the times of its first two. */
+static bool may_be_fastest(double seconds[MAX_SHAPES][TUNING_ROUNDS], size_t shapes, size_t shape)
+{
+    _Static_assert(TUNING_ROUNDS == 3, "the median is one of three");
+    for (size_t other = 0; other < shapes; other++)
+        if (fmax(seconds[other][0], seconds[other][1]) < fmin(seconds[shape][0], seconds[shape][1]))
+            return false;
+    return true;
+}
+
 /* These launches only choose; the figure comes from fresh ones, so luck here cannot flatter it. The
  * median decides, since a shape that varies much can have the fastest single launch. */
 static bool pick_shape(struct experiment *experiment, struct trial *trial, struct error *error)
@@ -60,12 +70,14 @@ static bool pick_shape(struct experiment *experiment, struct trial *trial, struc
     const size_t shapes = trial->variant->shape_count;
     if (shapes == 1)
         return true;
-    double seconds[MAX_SHAPES][TUNING_ROUNDS];
+    double seconds[MAX_SHAPES][TUNING_ROUNDS] = {{0}};
     struct trial candidate = *trial;
     for (size_t round = 0; round < TUNING_ROUNDS; round++)
         for (candidate.shape = 0; candidate.shape < shapes; candidate.shape++) {
-            struct sample sample;
-            if (!trial_time(experiment, &candidate, &sample, error))
+            struct sample sample = {.timing.seconds = INFINITY};
+            const bool matters =
+                round < TUNING_ROUNDS - 1 || may_be_fastest(seconds, shapes, candidate.shape);
+            if (matters && !trial_time(experiment, &candidate, &sample, error))
                 return false;
             seconds[candidate.shape][round] = sample.timing.seconds - sample.timing.away_seconds;
         }
