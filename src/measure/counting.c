@@ -287,12 +287,13 @@ static bool read_all(struct pass *pass, struct error *error)
     return usable;
 }
 
-/* Warps alone say nothing about a figure, so they are not worth a pass unless the user asks. */
-static bool is_worth_a_pass(const struct pass *pass)
+/* Warps alone say nothing about a figure, so they are not worth a replay of the ranges from `first`
+ * on, unless the user asks. */
+static bool is_worth_a_replay(const struct pass *pass, size_t first)
 {
     bool worth =
         pass->settings->counters == COUNTERS_REQUIRE || pass->settings->extra_counter_count > 0;
-    for (size_t i = 0; i < pass->count; i++)
+    for (size_t i = first; i < pass->count; i++)
         for (enum counter id = 0; id < COUNTER_COUNT; id++)
             worth |= pass->ranges[i].trial->variant->predictions[id].made;
     return worth;
@@ -310,10 +311,15 @@ bool count_points(struct station *station, struct point *points, struct result *
                   size_t count, struct error *error)
 {
     struct pass pass = {.station = station};
-    for (size_t i = 0; i < count; i++)
-        if (points[i].awaits_counters)
-            add_point(&pass, &points[i], &results[i], any_saw_neighbour(&points[i], count - i));
-    const bool usable = !pass.settings || !is_worth_a_pass(&pass) || read_all(&pass, error);
+    for (size_t i = 0; i < count;) {
+        const size_t first_range = pass.count;
+        for (const size_t end = i + count_of_first_benchmark(&results[i], count - i); i < end; i++)
+            if (points[i].awaits_counters)
+                add_point(&pass, &points[i], &results[i], any_saw_neighbour(&points[i], count - i));
+        if (pass.count > first_range && !is_worth_a_replay(&pass, first_range))
+            pass.count = first_range;
+    }
+    const bool usable = pass.count == 0 || read_all(&pass, error);
     for (size_t i = 0; i < count; i++)
         if (results[i].counters_note[0] != '\0' && pass.settings && !*pass.settings->stop &&
             pass.settings->counters == COUNTERS_REQUIRE)

@@ -200,14 +200,21 @@ static void reserve_pool(const struct suite *suite, struct station *station)
     (void)pool_reserve(&station->pool, station->target.backend, station->session, most, &ignored);
 }
 
-/* Starting to count takes longer than timing an effect, so effects in a row share one start. A
- * survey does not join them: it would be replayed for each pass that their counters add. */
+/* Starting to count takes longer than timing most benchmarks, so those in a row share one start.
+ * But each is replayed for every pass that the counters of the others add. So the effects, which
+ * have many counters, keep to themselves, and what is too long for a plain run stays alone. */
+static bool share_a_start(const struct benchmark *one, const struct benchmark *other)
+{
+    return !one->only_when_named && !other->only_when_named &&
+           (one->about.kind == KIND_EFFECT) == (other->about.kind == KIND_EFFECT);
+}
+
 static size_t count_in_group(const struct benchmark *const *benchmarks)
 {
-    size_t count = 0;
-    while (benchmarks[count] && benchmarks[count]->about.kind == KIND_EFFECT)
+    size_t count = 1;
+    while (benchmarks[count] && share_a_start(benchmarks[0], benchmarks[count]))
         count++;
-    return (size_t)larger(count, 1);
+    return count;
 }
 
 static bool run_group(const struct suite *suite, struct station *station,

@@ -105,6 +105,12 @@ same "$(cells status | uniq)" "ok inconclusive"
 effects "gpus=2 lacking" 2 --device=all --counter=wishes.sum
 holds err "this device has no counter 'wishes.sum'"
 
+# So do the others of a plain run. One that predicts only its warps is not replayed.
+play single 0 gpugauge run bank-conflicts barrier cluster host-link compute --samples=1 \
+    --warmups=0 --format=csv
+same "$(grep -c '^count' launches)" 2
+same "$(cells benchmark verdict=agrees | uniq)" "bank-conflicts barrier cluster compute"
+
 # A refusal is slow on a real driver, and is told once.
 banks refused 0 --stride=1..4
 same "$(grep -c '^count' launches) $(grep -c 'No counters' out)" "1 1"
