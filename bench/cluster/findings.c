@@ -49,11 +49,13 @@ static void put_in_words(struct result *result)
     const double l2 = result_proven_figure(result, cluster_sources[L2], kind);
     if (isnan(neighbour) || isnan(l2))
         return;
-    result_conclude(result,
-                    kind == METRIC_LATENCY
-                        ? "A neighbour's shared memory answers in %s, and L2 in %s."
-                        : "An SM reads %s from a neighbour, and %s from L2.",
-                    describe_figure(kind, neighbour).text, describe_figure(kind, l2).text);
+    if (kind == METRIC_LATENCY)
+        result_conclude(result,
+                        "In a cluster, a neighbour's shared memory answers in %s cycles, L2 in %s.",
+                        format_number(round(neighbour)).text, format_number(round(l2)).text);
+    else
+        result_conclude(result, "An SM reads %s from a neighbour in its cluster, and %s from L2.",
+                        describe_figure(kind, neighbour).text, describe_figure(kind, l2).text);
 }
 
 static void tell_fewest_units(struct result *results, size_t count)

@@ -16,7 +16,7 @@ static void put_in_words(const struct plan *plan, struct result *result)
     const struct geometry *geometry = plan->geometry;
     const struct warp_request *given = &plan->state->variants[PROVOKED].request;
     const struct warp_request *control = &plan->state->variants[CONTROL].request;
-    result_conclude(result, "Each lane reads %s at the byte index * %" PRIu64 "%s.",
+    result_conclude(result, "Each lane reads %s at the address (index * %" PRIu64 " B)%s.",
                     format_bytes(given->width).text, plan->parameters.value[ELEMENT],
                     plan->parameters.given[ELEMENT] ? "" : "; --element sets that factor");
     result_conclude(result,

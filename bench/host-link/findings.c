@@ -425,10 +425,11 @@ void host_link_explain(const struct plan *plan, struct result *result)
     if (result->status != STATUS_OK || balance == 0 || evenness >= CLEARLY_LESS ||
         evenness <= 1 / MOST_BALANCE || size_of(result) < link_usual_bytes(plan->geometry))
         return;
-    remark(result_add_finding(result, way_names[BOTH_WAYS], way_names[INWARD],
-                              balance / (1 + balance), "share"),
-           VERDICT_NOTE,
-           "that is its share while data goes both ways, and an uneven one is no fault");
+    remark(
+        result_add_finding(result, way_names[BOTH_WAYS], way_names[INWARD], balance / (1 + balance),
+                           "share"),
+        VERDICT_PASS,
+        "so much of the data goes that way while both copies run, and an uneven share is no fault");
 }
 
 void host_link_conclude(struct result *results, size_t count)

@@ -73,8 +73,8 @@ void latency_conclude(struct result *results, size_t count)
              ends ? curve[plateau->last].bytes : NAN, plateau->reported_bytes);
         if (plateau->name && strcmp(plateau->name, FAR_L2) == 0)
             result_conclude(owners[plateau->last],
-                            "The %s of L2 are built in two parts. An SM reads the near one as "
-                            "\"L2\", and the rest as \"" FAR_L2 "\"; that is normal.",
+                            "The %s of L2 are built in two parts, which is normal: an SM reads the "
+                            "near one as \"L2\", and the rest as \"" FAR_L2 "\".",
                             format_bytes(plateau->reported_bytes).text);
     }
     pairs_conclude(results, count);

@@ -16,7 +16,7 @@ const char *const way_names[WAYS + 1] = {
     [DEPENDENT] = "dependent", [SINGLE] = "single", [FUSED] = "fused"};
 
 static const char *const way_words[SINGLE] = {[STREAM] = "in a stream",
-                                              [QUEUED] = "when queued",
+                                              [QUEUED] = "when queued ahead",
                                               [GRAPH] = "in a graph",
                                               [DEPENDENT] = "as dependent launches"};
 
@@ -44,7 +44,7 @@ static void add_gaps(struct result *empty)
         if (isnan(gap))
             continue;
         add_cell(empty, way, "gap", gap, "s");
-        TEXT_JOIN(gaps, ", ", "%s %s", format_seconds(gap).text, way_words[way]);
+        TEXT_JOIN(gaps, ", ", "%.2f us %s", gap * 1e6, way_words[way]);
     }
     if (gaps[0] != '\0')
         result_conclude(empty, "The gap between empty kernels is %s.", gaps);

@@ -54,34 +54,36 @@ static double ratio_between(const struct result *result, enum trial_kind first,
            result_figure(result, occupancy_variants[second], metric);
 }
 
-/* Returns them in words, if all are known. */
-static struct sentence add_speeds(const char *subject, struct result *result)
+/* What the resident warps do to a chain of loads and to one of sums. NAN where it is not known. */
+struct speeds {
+    double loads, sums;         /* as a share of the speed on a full unit */
+    double load_tail, sum_tail; /* the time with one block more, over that of a wave */
+};
+
+static struct speeds add_speeds(const char *subject, struct result *result)
 {
+    if (result->status != STATUS_OK)
+        return (struct speeds){NAN, NAN, NAN, NAN};
+    const struct speeds speeds = {
+        .loads = ratio_between(result, LOADS, LOADS_FULL, METRIC_BANDWIDTH),
+        .sums = ratio_between(result, SUMS, SUMS_FULL, METRIC_OPERATIONS),
+        .load_tail = ratio_between(result, LOADS_TAIL, LOADS, METRIC_TIME),
+        .sum_tail = ratio_between(result, SUMS_TAIL, SUMS_WAVE, METRIC_TIME),
+    };
     const struct {
         const char *name, *unit;
         double value;
     } cells[] = {
-        {"loads", "share", ratio_between(result, LOADS, LOADS_FULL, METRIC_BANDWIDTH)},
-        {"sums", "share", ratio_between(result, SUMS, SUMS_FULL, METRIC_OPERATIONS)},
-        {"load tail", "ratio", ratio_between(result, LOADS_TAIL, LOADS, METRIC_TIME)},
-        {"sum tail", "ratio", ratio_between(result, SUMS_TAIL, SUMS_WAVE, METRIC_TIME)},
+        {"loads", "share", speeds.loads},
+        {"sums", "share", speeds.sums},
+        {"load tail", "ratio", speeds.load_tail},
+        {"sum tail", "ratio", speeds.sum_tail},
     };
-    size_t known = 0;
     for (size_t i = 0; i < COUNT_OF(cells); i++)
-        if (!isnan(cells[i].value)) {
+        if (!isnan(cells[i].value))
             result_add_cell(result, "kernel", subject, cells[i].name, cells[i].value,
                             cells[i].unit);
-            known++;
-        }
-    struct sentence sentence = {""};
-    if (known == COUNT_OF(cells))
-        TEXT_SET(sentence.text,
-                 "With these warps, a chain of loads has %.0f%% of its speed on a full %s, and a "
-                 "chain of sums %.0f%%. One block more than a wave makes them take %.2f and %.2f "
-                 "times as long.",
-                 100 * cells[0].value, unit_name(&result->device.geometry), 100 * cells[1].value,
-                 cells[2].value, cells[3].value);
-    return sentence;
+    return speeds;
 }
 
 /* Lowers just those demands that stand in the way of one more block. */
@@ -163,6 +165,43 @@ static const struct finding *add_next_step(const struct geometry *geometry, stru
     return step;
 }
 
+/* `step` may be NULL. */
+static void put_in_words(const struct plan *plan, struct speeds speeds, const struct finding *step,
+                         struct result *result)
+{
+    const struct geometry *geometry = plan->geometry;
+    const struct demands demands = demands_of(plan);
+    const struct residency residency = residency_of(geometry, demands);
+    struct phrase shared = {""};
+    struct sentence shares = {""};
+    if (demands.shared_bytes > 0)
+        TEXT_SET(shared.text, ", %s of shared memory", format_bytes(demands.shared_bytes).text);
+    if (!isnan(speeds.loads + speeds.sums))
+        TEXT_SET(shares.text,
+                 ": a chain of loads has %.0f%% of its speed on a full %s, and a chain of "
+                 "sums %.0f%%",
+                 100 * speeds.loads, unit_name(geometry), 100 * speeds.sums);
+    const bool is_confirmed =
+        plan->state->most_at_once[LOADS] > 0 || plan->state->most_at_once[SUMS] > 0;
+    result_conclude(result,
+                    "With %" PRIu32 " registers%s and blocks of %" PRIu32 " threads, %" PRIu32
+                    " of %" PRIu32 " warps %s resident%s.",
+                    demands.registers, shared.text, demands.threads, residency.warps,
+                    unit_room_of(geometry).warps, is_confirmed ? "are" : "should be", shares.text);
+    if (step)
+        result_conclude(result, "The next step: %s.", step->text);
+    if (geometry->emulated)
+        result_conclude(result, "A wave has %" PRIu32 " block%s for each %s.", residency.blocks,
+                        residency.blocks > 1 ? "s" : "", unit_name(geometry));
+    else
+        result_conclude(result, "A wave has %" PRIu64 " blocks.",
+                        (uint64_t)residency.blocks * geometry->units);
+    if (!isnan(speeds.load_tail + speeds.sum_tail))
+        result_conclude(
+            result, "With one block more, the loads take %.2f times as long, and the sums %.2f.",
+            speeds.load_tail, speeds.sum_tail);
+}
+
 void explain_occupancy(const struct plan *plan, struct result *result)
 {
     const struct demands demands = demands_of(plan);
@@ -180,28 +219,8 @@ void explain_occupancy(const struct plan *plan, struct result *result)
             if (limit < BY_REGISTERS)
                 break;
         }
-    const struct sentence speeds =
-        result->status == STATUS_OK ? add_speeds(subject, result) : (struct sentence){""};
+    const struct speeds speeds = add_speeds(subject, result);
     const struct finding *step = add_next_step(plan->geometry, demands, subject, result);
-    if (result->status != STATUS_OK || is_in_sweep(&plan->parameters))
-        return;
-    struct phrase shared = {""};
-    if (demands.shared_bytes > 0)
-        TEXT_SET(shared.text, ", %s of shared memory", format_bytes(demands.shared_bytes).text);
-    const bool is_confirmed =
-        plan->state->most_at_once[LOADS] > 0 || plan->state->most_at_once[SUMS] > 0;
-    result_conclude(result,
-                    "With %" PRIu32 " registers%s and blocks of %" PRIu32 " threads, %" PRIu32
-                    " of %" PRIu32 " warps %s resident%s%s.",
-                    demands.registers, shared.text, demands.threads, residency.warps,
-                    unit_room_of(plan->geometry).warps, is_confirmed ? "are" : "should be",
-                    step ? "; " : "", step ? step->text : "");
-    if (plan->geometry->emulated)
-        result_conclude(result, "A wave has %" PRIu32 " block%s for each %s.", residency.blocks,
-                        residency.blocks > 1 ? "s" : "", unit_name(plan->geometry));
-    else
-        result_conclude(result, "A wave has %" PRIu64 " blocks.",
-                        (uint64_t)residency.blocks * plan->geometry->units);
-    if (speeds.text[0] != '\0')
-        result_conclude(result, "%s", speeds.text);
+    if (result->status == STATUS_OK && !is_in_sweep(&plan->parameters))
+        put_in_words(plan, speeds, step, result);
 }

@@ -126,7 +126,7 @@ void display_run_ends(const struct display *display, const struct output_files *
         return;
     char text[PATH_MAX + MESSAGE_SIZE] = "";
     if (!display->shows_tables)
-        TEXT_SET(text, "--verbose shows every table.");
+        TEXT_SET(text, "--verbose shows every table and conclusion.");
     if (files->written_count == 0)
         TEXT_JOIN(text, " ", "--output=FILE saves the results.");
     else if (files->written_count == 1)

@@ -1,6 +1,7 @@
 #include "result/conclusion.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 void result_conclude(struct result *result, const char *format, ...)
 {
@@ -31,5 +32,14 @@ struct sentence describe_conclusions(const struct result *results, size_t count)
     for (const struct result *result = results; result < results + count; result++)
         if (result_is_concluded(result))
             TEXT_JOIN(all.text, " ", "%s", result->conclusion);
+    return all;
+}
+
+struct sentence describe_main_conclusion(const struct result *results, size_t count)
+{
+    struct sentence all = describe_conclusions(results, count);
+    char *full_stop = strstr(all.text, ". ");
+    if (full_stop)
+        full_stop[1] = '\0';
     return all;
 }

@@ -48,12 +48,12 @@ static void print_conclusions(FILE *stream, const struct result *results, size_t
 {
     const char *gap = "\n";
     for (struct run run = {NULL, 0}; next_run(results, count, &run);) {
-        const struct sentence conclusions = describe_conclusions(run.first, run.count);
-        if (conclusions.text[0] == '\0')
+        const struct sentence conclusion = describe_main_conclusion(run.first, run.count);
+        if (conclusion.text[0] == '\0')
             continue;
         fputs(gap, stream);
         gap = "";
-        text_print_wrapped(stream, 2, "%s", conclusions.text);
+        text_print_wrapped(stream, 2, "%s", conclusion.text);
     }
 }
 

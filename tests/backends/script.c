@@ -159,12 +159,13 @@ uint32_t scripted_throttle(void)
     return throttle;
 }
 
-uint64_t scripted_cycles(const struct geometry *geometry, const struct step *launch)
+uint64_t scripted_cycles(const struct geometry *geometry, struct sequence sequence)
 {
-    if (scripted("clockless") ||
-        (!strstr(launch->name, "latency") && !strstr(launch->name, "reread") &&
-         !strstr(launch->name, "link_load")))
+    const struct step *launch = observed_step(sequence);
+    if (scripted("clockless") || sequence.manner.timer != TIMED_BY_KERNEL)
         return 0;
+    if (strstr(launch->name, "barrier_") || strstr(launch->name, "cluster_"))
+        return strstr(launch->name, "twice") ? 3 << 20 : 2 << 20;
     uint64_t buffer_bytes = 0;
     if (strstr(launch->name, "latency")) {
         struct chase_args chase;

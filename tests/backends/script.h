@@ -9,6 +9,6 @@
 struct timing scripted_timing(const struct step *launch, uint64_t number);
 uint32_t scripted_throttle(void);
 /* What the kernel's own clock readings add up to, for 256 loads. */
-uint64_t scripted_cycles(const struct geometry *geometry, const struct step *launch);
+uint64_t scripted_cycles(const struct geometry *geometry, struct sequence sequence);
 
 #endif

@@ -193,7 +193,7 @@ static bool time_launch(struct session *session, struct sequence sequence, struc
     node_time(sequence, timing);
     if (scripted("leisurely"))
         nanosleep(&(struct timespec){.tv_nsec = 21000000}, NULL);
-    launch->memory.tally->cycles += scripted_cycles(&gpu.geometry, launch);
+    launch->memory.tally->cycles += scripted_cycles(&gpu.geometry, sequence);
     launch->memory.tally->checksum += scripted_at("corrupt", number);
     if (scripted_at("interrupt", number))
         interrupt();

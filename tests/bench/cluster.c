@@ -55,7 +55,7 @@ START_TEST(the_conclusion_compares_the_memories_and_names_the_units_that_are_los
     }
     conclude_cluster(report.results, report.count);
     assert_concludes(report,
-                     "A neighbour's shared memory answers in 200 cycles, and L2 in 295 cycles. "
+                     "In a cluster, a neighbour's shared memory answers in 200 cycles, L2 in 295. "
                      "Clusters of 16 blocks fill only 112 of the 132 SMs.");
     ck_assert_double_eq(finding_about(report.results, "own", "latency")->value, 23);
     report_free(&report);

@@ -256,10 +256,12 @@ START_TEST(an_index_may_count_smaller_elements_than_a_load_has)
     struct report report = emulate("sm_90", line);
     assert_concludes(
         report,
-        _i == 0 ? "Each lane reads 8 B at the byte index * 4. Sectors and lines of a request: 8 "
-                  "and 8, where adjacent lanes need 8 and 2."
-                : "Each lane reads 8 B at the byte index * 8; --element sets that factor. Sectors "
-                  "and lines of a request: 16 and 8, where adjacent lanes need 8 and 2.");
+        _i == 0
+            ? "Each lane reads 8 B at the address (index * 4 B). Sectors and lines of a request: 8 "
+              "and 8, where adjacent lanes need 8 and 2."
+            : "Each lane reads 8 B at the address (index * 8 B); --element sets that factor. "
+              "Sectors "
+              "and lines of a request: 16 and 8, where adjacent lanes need 8 and 2.");
     report_free(&report);
 }
 END_TEST

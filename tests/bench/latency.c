@@ -268,10 +268,11 @@ START_TEST(a_split_l2_is_explained)
                            : 512;
     }
     latency_conclude(report.results, report.count);
-    assert_concludes(report, _i == 0
-                                 ? ""
-                                 : "The 60 MiB of L2 are built in two parts. An SM reads the near "
-                                   "one as \"L2\", and the rest as \"far L2\"; that is normal.");
+    assert_concludes(
+        report,
+        _i == 0 ? ""
+                : "The 60 MiB of L2 are built in two parts, which is normal: an SM reads the near "
+                  "one as \"L2\", and the rest as \"far L2\".");
     report_free(&report);
 }
 END_TEST

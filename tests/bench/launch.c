@@ -60,12 +60,12 @@ START_TEST(the_findings_follow_from_the_times)
     assert_holds(finding_about(report.results, "stream", "set by")->text,
                  _i == 0 ? "the GPU," : "the host,");
     if (_i == 1)
-        assert_concludes(report, "The gap between empty kernels is 12.00 us in a stream, 9.000 us "
-                                 "when queued, 1.000 us in a graph. "
+        assert_concludes(report, "The gap between empty kernels is 12.00 us in a stream, 9.00 us "
+                                 "when queued ahead, 1.00 us in a graph. "
                                  "A stream's gap is set by the host, which queues kernels more "
                                  "slowly than the GPU starts them. "
                                  "To reach 90% of DRAM's 1,000 GB/s, each kernel must read over 61 "
-                                 "MiB when queued, 9 MiB in a graph.");
+                                 "MiB when queued ahead, 9 MiB in a graph.");
     report_free(&report);
 }
 END_TEST

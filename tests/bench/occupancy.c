@@ -50,7 +50,8 @@ START_TEST(the_findings_name_the_limit_and_the_next_step)
     if (_i == 2)
         assert_concludes(report,
                          "With 32 registers, 48 KiB of shared memory and blocks of 256 threads, 32 "
-                         "of 64 warps should be resident; 45,568 bytes of shared memory would give "
+                         "of 64 warps should be resident. The next step: 45,568 bytes of shared "
+                         "memory would give "
                          "40 of 64 warps. A wave has 4 blocks for each SM.");
     report_free(&report);
 }
@@ -94,11 +95,11 @@ START_TEST(each_speed_is_held_against_its_own_control)
     const struct plan *plan = plan_of(card(H100), "occupancy --registers=128 --block=256");
     plan->state->most_at_once[LOADS] = 264;
     explain_occupancy(plan, result);
-    assert_holds(result->conclusion, "16 of 64 warps are resident");
-    assert_holds(result->conclusion,
-                 "A wave has 264 blocks. With these warps, a chain of loads has 30% of its speed "
-                 "on a full SM, and a chain of sums 90%. One block more than a wave makes them "
-                 "take 1.50 and 1.80 times as long.");
+    assert_holds(describe_main_conclusion(result, 1).text,
+                 "16 of 64 warps are resident: a chain of loads has 30% of its speed on a "
+                 "full SM, and a chain of sums 90%.");
+    assert_holds(result->conclusion, "A wave has 264 blocks. With one block more, the loads take "
+                                     "1.50 times as long, and the sums 1.80.");
     report_free(&report);
 }
 END_TEST

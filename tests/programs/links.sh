@@ -26,7 +26,8 @@ done
 # shellcheck disable=SC2086
 play "gpus=1 lopsided" 0 bench-host-link --size=16MiB --variant=both $quick
 holds out "69.5"
-holds out "both ways to device: 43.9%; that is its share while data goes both ways"
+holds out "both ways to device: 43.9%; so much of the data goes that way while both copies run"
+lacks out note:
 # One engine copies at 50 GB/s, and at no more for two copies.
 # shellcheck disable=SC2086
 play "gpus=1 lopsided oneengine" 0 bench-host-link --size=16MiB --variant=both $quick

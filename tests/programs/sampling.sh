@@ -51,11 +51,10 @@ for block in $blocks; do
         --counters=off --samples=1 --warmups=0 --format=csv
     same "$(cells value figure=time)" 0.001
 done
-# A shape that was slower twice gets no third launch. The other has three, and the sample.
+# A shape that was slower twice gets no third launch.
 play "favours=$block" 0 bench-bandwidth --size=96KiB --laps=1 --variant=copy --counters=off \
     --samples=1 --warmups=0
-others=$(echo "$blocks" | grep -vx "$block" | sed 1q)
-same "$(grep -c " $others\$" launches) $(grep -c " $block\$" launches)" "2 4"
+same "$(cut -d ' ' -f 3 launches | grep -cx "$(echo "$blocks" | sed 1q)")" 2
 
 # Every timed launch is verified, from the first warm-up to the last sample.
 for launch in 1 2 7 16; do

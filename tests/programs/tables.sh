@@ -43,8 +43,9 @@ play idle 0 gpugauge run --warmups=0 --samples=1 --counters=off
 fits_terminal out
 same "$(sed -n '1s/ (.*//p' out)" "Summary on Scripted 0"
 cp out summary
-# The line on DRAM is there only since this GPU does not tell of its pins.
-between "$(grep -vc '^unknown: DRAM share' summary)" 10 45
+# An H100 has 45 lines: one more for its host link, and three for its far L2. It leaves nothing
+# unknown, and its copies are long enough for a conclusion in place of the link's tables.
+between "$(sed -e '/^unknown:/,/^$/d' -e '/^host copy/,/^$/d' -e '/^link /,/^$/d' summary | wc -l)" 10 41
 count=$(suite | wc -l)
 holds summary "$count of $count benchmarks are ok, with verified output."
 lacks summary "counter readings"
@@ -53,6 +54,9 @@ holds summary "cache-miss 4.00x Reading from 8 MiB, against 32 KiB that stay in 
 holds summary "coalescing 4.00x Global memory at a stride of 32, against 1"
 holds summary "Plain loads need 4 KiB or less in flight per SM to reach 95% of 4.194 GB/s"
 lacks summary "needed:"
+# Of a benchmark's conclusions, it has the first.
+holds summary "as dependent launches. A barrier costs"
+lacks summary "One launch with its wait"
 holds summary "cache-pollution 7.00x"
 for level in L1 L2 DRAM; do
     grep -q "^$level .* cycles .* GB/s" summary || fail "$level is not in the summary: $(cat summary)"
