@@ -7,8 +7,6 @@
 #include "result/conclusion.h"
 #include "sums.h"
 
-#define OPTION_BIT(option) (1U << (option))
-
 /* Copies fall unevenly on the slices of L2, so smaller gains are a matter of luck. */
 #define ENOUGH 0.8
 
@@ -19,14 +17,6 @@ static double rate_of(const struct result *result, size_t variant)
         return NAN;
     return result_proven_figure(result, provoked_and_control[variant], METRIC_RATE) *
            format_of((enum sum_type)result->point.value[TYPE]).count;
-}
-
-static bool sweeps_only(const struct result *result, uint32_t options)
-{
-    for (uint32_t option = 0; option < MAX_OPTIONS; option++)
-        if (result->point.swept[option] && !(options & OPTION_BIT(option)))
-            return false;
-    return true;
 }
 
 static bool has_figures(const struct result *result)
@@ -161,11 +151,11 @@ static void advise_spacing(struct result *curve, const struct result *end, uint3
 void contention_conclude(struct result *results, size_t count)
 {
     const uint32_t curve = OPTION_BIT(TYPE) | OPTION_BIT(SPACE) | OPTION_BIT(SHARING);
-    if (count > 0 && sweeps_only(results, curve))
+    if (count > 0 && sweeps_only(&results->point, curve))
         conclude_types(results, count);
     for (size_t i = 0; i < count; i++)
         if (results[i].point.swept[SPACING] &&
-            sweeps_only(&results[i], curve | OPTION_BIT(SPACING)) &&
+            sweeps_only(&results[i].point, curve | OPTION_BIT(SPACING)) &&
             leads_its_kind(results, i, curve))
             advise_spacing(&results[i], results + count, curve);
 }

@@ -45,8 +45,7 @@ void conclude_waits(struct result *results, size_t count)
 {
     static const char *const scopes[WAIT_KINDS] = {
         [BLOCK_BARRIER] = "a block", [CLUSTER_BARRIER] = "a cluster", [GRID_BARRIER] = "the grid"};
-    const bool *swept = results->point.swept;
-    if (swept[BLOCK] || swept[CLUSTER] || swept[ROUNDS])
+    if (!sweeps_only(&results->point, OPTION_BIT(KIND)))
         return;
     char costs[MESSAGE_SIZE] = "";
     struct result *last = NULL, *grid = NULL;

@@ -93,11 +93,11 @@ static bool take_option(void *context, size_t option, const char *text, struct e
     case THRESHOLD:
         return parse_percentage(spec->name, text, &check->reference.threshold, error);
     case DURATION:
-        return parse_decimal(spec->name, text, "s", 0.001, LONGEST_SERIES_SECONDS, &check->duration,
+        return parse_seconds(spec->name, text, 0.001, LONGEST_SERIES_SECONDS, &check->duration,
                              error);
     case TIMEOUT:
         /* A series gives a sign of life once a second. */
-        return parse_decimal(spec->name, text, "s", 2, 86400, &check->timeout, error);
+        return parse_seconds(spec->name, text, 2, 86400, &check->timeout, error);
     case VERBOSE:
         check->options.verbose = true;
         return true;

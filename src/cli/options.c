@@ -101,7 +101,7 @@ static bool take_common(void *context, size_t option, const char *text, struct e
         settings->warmups = value;
         break;
     case MAX_TIME:
-        return parse_decimal(spec->name, text, "s", 0.001, 86400, &settings->max_seconds, error);
+        return parse_seconds(spec->name, text, 0.001, 86400, &settings->max_seconds, error);
     case COUNTERS:
         settings->counters = (enum counters_mode)value;
         break;

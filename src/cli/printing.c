@@ -11,13 +11,10 @@
 
 bool repeats_problem(const struct result *result, const struct result *before)
 {
-    return result->status == STATUS_ERROR && before->status == STATUS_ERROR &&
-           strcmp(result->reason, before->reason) == 0 && results_share_device(result, before);
-}
-
-static bool repeats_failure(const struct result *result, const struct result *before)
-{
-    return result->status == before->status && strcmp(result->benchmark, before->benchmark) == 0 &&
+    /* What stops one benchmark can stop the next too, but what fails is each one's own. */
+    const bool may_share =
+        result->status == STATUS_ERROR || strcmp(result->benchmark, before->benchmark) == 0;
+    return may_share && result->status > STATUS_SKIPPED && result->status == before->status &&
            strcmp(result->reason, before->reason) == 0 && results_share_device(result, before);
 }
 
@@ -47,7 +44,6 @@ void print_problems(FILE *stream, const struct result *results, size_t count)
 {
     for (size_t first = 0, end = 1; first < count; first = end++) {
         while (end < count && (repeats_problem(&results[end], &results[first]) ||
-                               repeats_failure(&results[end], &results[first]) ||
                                results_share_cause(&results[end], &results[first])))
             end++;
         if (results[first].status > STATUS_SKIPPED)

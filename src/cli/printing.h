@@ -12,7 +12,7 @@ void report_problems(const struct result *results, size_t count, bool shows_tabl
 /* The same, as paragraphs below a summary. */
 void print_problems(FILE *stream, const struct result *results, size_t count);
 
-/* Whether `result` did not run, for the same reason as the one before it. */
+/* Whether `result` has the problem of the one before it, so that it need not be told again. */
 bool repeats_problem(const struct result *result, const struct result *before);
 
 /* Turns an --output that is standard output into a --format, so that no table is mixed in. */

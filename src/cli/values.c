@@ -129,23 +129,39 @@ bool parse_value(const struct option_spec *option, const char *text, uint64_t *v
     return parse_item(option, text, strlen(text), value, error);
 }
 
+/* NAN unless the text starts with a plain decimal. `suffix` is then the rest of `item`. */
+static double read_decimal(const char *text, char item[ITEM_SIZE], const char **suffix)
+{
+    const bool fits = copy_trimmed(item, ITEM_SIZE, text, strlen(text));
+    char *end = item;
+    const double value = strtod(item, &end);
+    *suffix = end + strspn(end, " ");
+    return fits && end > item && end == item + strspn(item, DIGITS ".") ? value : NAN;
+}
+
 bool parse_decimal(const char *option, const char *text, const char *unit, double min, double max,
                    double *value, struct error *error)
 {
     char item[ITEM_SIZE];
-    const bool fits = copy_trimmed(item, sizeof item, text, strlen(text));
-    char *end = item;
-    *value = strtod(item, &end);
-    const bool plain = fits && end > item && end == item + strspn(item, DIGITS ".");
-    end += strspn(end, " ");
-    const uint64_t scale =
-        strcmp(unit, "s") == 0 ? seconds_in(end) : end[0] == '\0' || strcmp(end, unit) == 0;
-    *value *= (double)scale;
-    if (!plain || scale == 0 || *value < min || *value > max)
-        return FAIL(error, EXIT_USAGE,
-                    "--%s: '%.64s' is not a number from %.15g to %.15g%s%s, such as 2.5", option,
-                    item, min, max, isalpha((unsigned char)unit[0]) ? " " : "", unit);
-    return true;
+    const char *suffix = NULL;
+    *value = read_decimal(text, item, &suffix);
+    return ((suffix[0] == '\0' || strcmp(suffix, unit) == 0) && *value >= min && *value <= max) ||
+           FAIL(error, EXIT_USAGE,
+                "--%s: '%.64s' is not a number from %.15g to %.15g%s, such as 2.5", option, item,
+                min, max, unit);
+}
+
+bool parse_seconds(const char *option, const char *text, double min, double max, double *seconds,
+                   struct error *error)
+{
+    char item[ITEM_SIZE];
+    const char *suffix = NULL;
+    const double number = read_decimal(text, item, &suffix);
+    *seconds = number * (double)seconds_in(suffix);
+    return (seconds_in(suffix) > 0 && *seconds >= min && *seconds <= max) ||
+           FAIL(error, EXIT_USAGE,
+                "--%s: '%.64s' is not a time from %.15g to %.15g s, such as 2.5 or 10m", option,
+                item, min, max);
 }
 
 static bool append(const struct option_spec *option, uint64_t value, struct value_list *list,

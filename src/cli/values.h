@@ -15,10 +15,12 @@ bool parse_value(const struct option_spec *option, const char *text, uint64_t *v
 bool parse_list(const struct option_spec *option, const char *text, struct value_list *list,
                 struct error *error);
 
-/* A plain decimal such as "0.5", within [min, max], with `unit` allowed after it. For "s",
- * longer units are allowed too. */
+/* A plain decimal such as "0.5", within [min, max], with `unit` allowed after it. */
 bool parse_decimal(const char *option, const char *text, const char *unit, double min, double max,
                    double *value, struct error *error);
+/* Likewise for a time: "2.5", "2.5s" or "10m". */
+bool parse_seconds(const char *option, const char *text, double min, double max, double *seconds,
+                   struct error *error);
 /* "2.5" or "2.5%" gives 0.025. */
 bool parse_percentage(const char *name, const char *text, double *share, struct error *error);
 

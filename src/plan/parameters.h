@@ -72,12 +72,20 @@ static inline uint64_t parameter_or(struct parameters *parameters, size_t option
                          parameters->given[option] ? parameters->value[option] : fallback);
 }
 
+#define OPTION_BIT(option) (1U << (option))
+
+/* Whether no option is swept but those whose OPTION_BIT is in `options`. */
+static inline bool sweeps_only(const struct parameters *parameters, uint32_t options)
+{
+    for (uint32_t option = 0; option < MAX_OPTIONS; option++)
+        if (parameters->swept[option] && !(options & OPTION_BIT(option)))
+            return false;
+    return true;
+}
+
 static inline bool is_in_sweep(const struct parameters *parameters)
 {
-    bool any = false;
-    for (size_t option = 0; option < MAX_OPTIONS; option++)
-        any |= parameters->swept[option];
-    return any;
+    return !sweeps_only(parameters, 0);
 }
 
 /* Records a value that follows from the host, so that results with other such values still match.

@@ -129,13 +129,13 @@ START_TEST(decimals_are_plain)
     struct error error;
     double value = 0;
     for (size_t i = 0; i < COUNT_OF(good); i++)
-        ck_assert(parse_decimal("time", good[i], "s", 1, 10, &value, &error) && value == 2.5);
+        ck_assert(parse_seconds("time", good[i], 1, 10, &value, &error) && value == 2.5);
     for (size_t i = 0; i < COUNT_OF(bad); i++)
-        ck_assert_msg(!parse_decimal("time", bad[i], "s", 1, 10, &value, &error), "%s", bad[i]);
-    ck_assert(!parse_decimal("time", "11m", "s", 1, 600, &value, &error));
-    ck_assert(!parse_decimal("time", "10ms", "s", 1, 600, &value, &error));
-    ck_assert(parse_decimal("time", "2.5m", "s", 1, 600, &value, &error) && value == 150);
-    assert_holds(error.message, "'10ms' is not a number from 1 to 600 s, such as 2.5");
+        ck_assert_msg(!parse_seconds("time", bad[i], 1, 10, &value, &error), "%s", bad[i]);
+    ck_assert(!parse_seconds("time", "11m", 1, 600, &value, &error));
+    ck_assert(!parse_seconds("time", "10ms", 1, 600, &value, &error));
+    ck_assert(parse_seconds("time", "2.5m", 1, 600, &value, &error) && value == 150);
+    assert_holds(error.message, "'10ms' is not a time from 1 to 600 s, such as 2.5 or 10m");
 }
 END_TEST
 
