@@ -27,6 +27,11 @@ fleet 8 'if $n < 5 then .results[0] |= ends("skipped") else . end'
 expect 0 gpugauge fleet gpus
 fleet 8 'if $n < 1 then .results[0] |= ends("skipped") else . end'
 expect 4 gpugauge fleet gpus
+# What no GPU of the model can run does not excuse a short run.
+fleet 8 '.results += [.results[0] | .benchmark = "cluster" | ends("skipped")]
+    | if $n < 5 then del(.results[1]) else . end'
+expect 4 gpugauge fleet gpus
+holds out "5 not compared in full"
 
 fleet 24 .
 rm gpus/9.json

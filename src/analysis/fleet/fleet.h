@@ -36,8 +36,8 @@ struct fleet_gpu {
     bool asked_for_all; /* the run asked for every GPU of the host, and none was masked */
     bool counted_all;   /* it also recorded how many it found */
     bool has_trouble;   /* a problem names that file, and so explains what the GPU lacks */
-    bool has_skip;
-    char unknown[96]; /* the subjects of findings that could not be read or judged */
+    size_t skips;       /* its results that were skipped */
+    char unknown[96];   /* the subjects of findings that could not be read or judged */
 
     bool is_outdated; /* all its files are far older than the rest */
     /* Counts of figures. */

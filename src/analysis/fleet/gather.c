@@ -148,7 +148,7 @@ static bool add_sweep(struct visit *visit, struct span sweep)
     bool is_whole = true;
     for (const struct result *result = sweep.results; result < sweep.results + sweep.count;
          result++) {
-        gpu->has_skip |= result->status == STATUS_SKIPPED && gpu->file == visit->file;
+        gpu->skips += result->status == STATUS_SKIPPED && gpu->file == visit->file;
         is_whole &= is_measured(result) || result->status == STATUS_SKIPPED;
         for (size_t i = 0; i < result->finding_count; i++)
             if (!add_finding(visit, result, &result->findings[i]))

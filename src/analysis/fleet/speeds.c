@@ -92,8 +92,14 @@ static void find_short_runs(struct fleet *fleet, size_t model, double *counts)
             counts[count++] = (double)fleet->gpus[i].current;
     (void)median_of(counts, count); /* to sort them */
     const size_t enough = count >= FEWEST_GPUS ? (size_t)counts[count - FEWEST_GPUS] : 0;
+    /* A skip explains fewer figures, but not one that the full runs have too. */
+    size_t usual_skips = SIZE_MAX;
+    for (const struct fleet_gpu *gpu = fleet->gpus; gpu < fleet->gpus + fleet->gpu_count; gpu++)
+        if (gpu->model == model && gpu->current >= enough)
+            usual_skips = (size_t)smaller(usual_skips, gpu->skips);
     for (struct fleet_gpu *gpu = fleet->gpus; gpu < fleet->gpus + fleet->gpu_count; gpu++)
-        if (gpu->model == model && !gpu->has_skip && !gpu->is_outdated && gpu->required < enough)
+        if (gpu->model == model && gpu->skips <= usual_skips && !gpu->is_outdated &&
+            gpu->required < enough)
             gpu->lacking = (size_t)larger(gpu->lacking, enough - gpu->required);
 }
 
