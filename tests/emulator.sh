@@ -16,10 +16,16 @@ for device in sm_90 gfx90a; do
     same "$(cat err)" ""
     mv all.csv out
     same "$(cells benchmark | uniq)" "$(suite | paste -s -d ' ')"
-    same "$(cells status | uniq) $(cells verified | uniq)" "ok true"
+    # Only Hopper has clusters, and AMD has no mbarrier.
+    if [ "$device" = sm_90 ]; then skipped=; else skipped="barrier cluster"; fi
+    same "$(cells benchmark status=skipped | uniq)" "$skipped"
+    same "$(cells status | grep -vx skipped | uniq)" ok
+    same "$(cells verified status=ok | uniq)" true
     same "$(cells unit | grep . | grep -vx B | uniq)" counter # a finding may give a size
     for name in $(suite); do
-        [ -n "$(cells figure "benchmark=$name" verdict=agrees)" ] || fail "no counter confirms $name"
+        [ "$device $name" = "gfx90a cluster" ] ||
+            [ -n "$(cells figure "benchmark=$name" verdict=agrees)" ] ||
+            fail "no counter confirms $name"
     done
 done
 

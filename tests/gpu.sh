@@ -42,6 +42,7 @@ backend=$(cells backend | sort -u)
 [ "$backend" != emulator ] || fail "the emulator passed for a GPU"
 has_counters=$(cells figure verdict=agrees)
 for name in $(suite); do
+    [ "$name $(cells status "benchmark=$name" | uniq)" != "cluster skipped" ] || continue
     [ -n "$(cells value "benchmark=$name" figure=time)" ] || fail "$name has no time"
     if [ -n "$has_counters" ] && [ "$name" != host-link ] &&
         [ -z "$(cells figure "benchmark=$name" verdict=agrees)" ]; then

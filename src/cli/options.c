@@ -177,23 +177,22 @@ static bool take_name(void *context, const char *name, struct error *error)
 static bool select_by_variant(struct run_options *options, struct error *error)
 {
     const char *wanted = options->settings.variant;
-    char known[MESSAGE_SIZE] = " ";
+    char known[MESSAGE_SIZE] = "";
+    const bool has_several = options->benchmarks[1] != NULL;
     size_t kept = 0;
     for (size_t i = 0; options->benchmarks[i]; i++) {
         bool has_it = false;
         for (const char *const *name = options->benchmarks[i]->variants; *name; name++) {
-            char word[NAME_SIZE];
-            TEXT_SET(word, " %s,", *name);
-            if (!strstr(known, word))
-                TEXT_APPEND(known, "%s, ", *name);
+            TEXT_JOIN(known, ", ", "%s", *name);
             has_it |= strcasecmp(*name, wanted) == 0;
         }
         if (has_it)
             options->benchmarks[kept++] = options->benchmarks[i];
     }
     options->benchmarks[kept] = NULL;
-    return kept > 0 || FAIL(error, EXIT_USAGE, "--variant: '%.32s' is unknown; allowed:%.*s",
-                            wanted, (int)strlen(known) - 2, known);
+    return kept > 0 || FAIL(error, EXIT_USAGE, "--variant: '%.32s' is unknown; %s%s", wanted,
+                            has_several ? "name one benchmark to see its variants" : "allowed: ",
+                            has_several ? "" : known);
 }
 
 static bool check_counters(struct settings *settings, struct error *error)

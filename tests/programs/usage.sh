@@ -19,13 +19,10 @@ refused "'extra' is not an option" bench-cache-miss extra
 refused "no benchmark 'cache'" gpugauge run cache
 refused "no command 'runn'" gpugauge runn
 refused "a command is missing" gpugauge
-# The suite has the longest list of choices. It names those of every benchmark, whole.
-for name in $(suite); do
-    refused "allowed: " "bench-$name" --variant=foo
-    sed 's/.*allowed: //; s/, /\n/g' err
-done | sort -u >variants
-refused "allowed: " gpugauge run "--variant=$(printf '%0100d' 0)"
-sed 's/.*allowed: //; s/, /\n/g' err | sort | diff - variants
+# The variants of the whole suite are too many for a message. Those of a benchmark are all named.
+refused "name one benchmark" gpugauge run --variant=foo
+refused "allowed: fp64, fp32, " gpugauge run compute "--variant=$(printf '%0100d' 0)"
+holds err "matrix-fp8, matrix-int8"
 refused "--block" bench-cache-miss --backend=emulator --device=gfx90a --block=96
 refused "no counter 'wishes'" bench-bank-conflicts --backend=emulator --counter=wishes
 refused "--depth has no meaning" bench-memory-stalls --backend=emulator --depth=2
