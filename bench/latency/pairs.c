@@ -106,8 +106,6 @@ void pairs_conclude(struct result *results, size_t count)
 {
     static const char *const names[] = {[FOR_SECTOR] = "sector", [FOR_LINE] = "line"};
     bool found[NO_SERIES] = {false};
-    struct phrase sizes = {""};
-    struct result *last = NULL;
     for (struct result *result = results; result < results + count; result++) {
         const uint64_t pairs = result->point.value[PAIRS];
         if (!result->point.used[PAIRS] || result->status != STATUS_OK)
@@ -125,9 +123,6 @@ void pairs_conclude(struct result *results, size_t count)
         if (!found[series])
             continue;
         result_add_finding(result, "L1", names[series], (double)gap, "B");
-        TEXT_JOIN(sizes.text, " and ", "%ss of %s", names[series], format_bytes(gap).text);
-        last = result;
+        result_conclude(result, "A %s of L1 has %s.", names[series], format_bytes(gap).text);
     }
-    if (last)
-        result_conclude(last, "L1 has %s.", sizes.text);
 }
