@@ -6,7 +6,7 @@
 
 #include "base/arithmetic.h"
 
-enum { MAX_WORKERS = 16, TERMS_WORTH_A_THREAD = 1 << 20 };
+enum { MAX_WORKERS = 16, TERMS_WORTH_A_THREAD = 1 << 17 };
 
 struct share {
     partial_sum *sum;

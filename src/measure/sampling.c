@@ -42,12 +42,20 @@ struct sampler {
     const char *suspicion;
 };
 
+/* The launches that choose a shape or a setting warm the chosen one up too. */
+static uint64_t launches_to_choose(const struct variant *variant)
+{
+    return variant->shape_count > 1 || variant->tuning ? TUNING_ROUNDS : 0;
+}
+
 static bool warm_up(struct experiment *experiment, struct error *error)
 {
     for (uint64_t round = 0; round < experiment->settings->warmups; round++)
         for (size_t i = 0; i < experiment->trial_count; i++) {
             struct sample ignored;
-            if (!trial_time(experiment, &experiment->trials[i], &ignored, error))
+            const struct trial *trial = &experiment->trials[i];
+            if (round >= launches_to_choose(trial->variant) &&
+                !trial_time(experiment, trial, &ignored, error))
                 return false;
         }
     return true;

@@ -55,6 +55,11 @@ done
 play "favours=$block" 0 bench-bandwidth --size=96KiB --laps=1 --variant=copy --counters=off \
     --samples=1 --warmups=0
 same "$(cut -d ' ' -f 3 launches | grep -cx "$(echo "$blocks" | sed 1q)")" 2
+# The three launches of the chosen shape are warm-ups too.
+without=$(samples_of copy)
+play "favours=$block" 0 bench-bandwidth --size=96KiB --laps=1 --variant=copy --counters=off \
+    --samples=1 --warmups=5
+same "$(samples_of copy)" $((without + 2))
 
 # Every timed launch is verified, from the first warm-up to the last sample.
 for launch in 1 2 7 16; do
