@@ -55,7 +55,8 @@ static void describe_work(const struct plan *plan, enum way way, struct variant 
                                              .repeats = (uint32_t)chain.launches / 2},
                                   .ignores_clock = true,
                                   .short_by_design = way == SINGLE};
-    variant->leeway = by_host ? 0.5 : 0.05;
+    /* On one H100, the gap between queued kernels differed by 11% from one run to the next. */
+    variant->leeway = by_host ? 0.5 : way == QUEUED ? 0.15 : 0.05;
     variant->checksum_proves_label = true;
     if (bytes == 0)
         return;
