@@ -53,7 +53,9 @@ static void predict_l2(const struct plan *plan, struct variant *variant, enum lo
     const double slack = rereads / 10;
     if (!persisting && policy == LOAD_PLAIN)
         predict_count(variant, COUNTER_L2_HITS, 0, slack);
-    else if (value[HOT_SIZE] > geometry->l2_bytes / 8)
+    /* Persisting lines go too, in the end: an H200 keeps hardly any past 12 times its L2. */
+    else if (value[HOT_SIZE] > geometry->l2_bytes / 8 ||
+             (persisting && value[BURST] >= 8 * geometry->l2_bytes))
         return;
     /* A split L2 pins a line in its home half only, and a hit in the far half counts as a miss. */
     else if (persisting)

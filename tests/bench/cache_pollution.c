@@ -53,6 +53,18 @@ START_TEST(only_the_persisting_variant_has_a_window)
 }
 END_TEST
 
+/* An H200 had 5,108 of 65,536 hits after 768 MiB. */
+START_TEST(a_window_is_not_held_to_outlast_any_stream)
+{
+    plan_of(card(H200), "cache-pollution --level=l2 --stream=384MiB");
+    ck_assert(planned_variant("persisting")->predictions[COUNTER_L2_HITS].made);
+    plan_of(card(H200), "cache-pollution --level=l2 --stream=768MiB");
+    ck_assert(!planned_variant("persisting")->predictions[COUNTER_L2_HITS].made);
+    ck_assert(planned_variant("persisting")->unproven);
+    ck_assert(planned_variant("control")->predictions[COUNTER_L2_HITS].made);
+}
+END_TEST
+
 START_TEST(the_gather_reference_is_the_sum_of_the_look_ups)
 {
     enum { TABLE_WORDS = 768, VECTORS = 3072, LOOKUPS = 3 };
@@ -106,6 +118,7 @@ void cache_pollution_tests(TCase *tests)
     tcase_add_test(tests, the_classic_shape_runs_as_given);
     tcase_add_test(tests, a_missing_policy_is_skipped_and_plain_always_runs);
     tcase_add_test(tests, only_the_persisting_variant_has_a_window);
+    tcase_add_test(tests, a_window_is_not_held_to_outlast_any_stream);
     tcase_add_test(tests, the_gather_reference_is_the_sum_of_the_look_ups);
     tcase_add_test(tests, the_defaults_evict_the_hot_set_with_any_block);
     tcase_add_test(tests, the_emulator_agrees);
