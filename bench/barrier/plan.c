@@ -91,8 +91,9 @@ static bool add_waits(struct plan *plan, size_t which, struct error *error)
                                   .manner = {.timer = TIMED_BY_KERNEL, .is_brief = true},
                                   .ignores_clock = true};
     variant->checksum_proves_label = true;
-    /* What waits for L2 depends on which slice of it has the word. */
-    variant->leeway = kind >= CLUSTER_BARRIER ? 0.25 : 0;
+    /* What waits for L2 depends on which slice of it has the word: the fences of two
+     * H200s differ by 31%. */
+    variant->leeway = kind >= CLUSTER_BARRIER ? 0.4 : 0;
     (kind == ATOMIC ? step_fill : step_zero)(plan, &variant->prepare,
                                              front_of(EXCHANGE, plan->buffers[EXCHANGE].bytes));
 
