@@ -91,8 +91,9 @@ static bool add_waits(struct plan *plan, size_t which, struct error *error)
                                   .manner = {.timer = TIMED_BY_KERNEL, .is_brief = true},
                                   .ignores_clock = true};
     variant->checksum_proves_label = true;
-    /* What waits for L2 depends on which slice of it has the word. */
-    variant->leeway = kind >= CLUSTER_BARRIER ? 0.25 : 0;
+    /* What waits for L2 depends on which slice of it has the word: the fences of two
+     * H200s differ by 31%. */
+    variant->leeway = kind >= CLUSTER_BARRIER ? 0.4 : 0;
     (kind == ATOMIC ? step_fill : step_zero)(plan, &variant->prepare,
                                              front_of(EXCHANGE, plan->buffers[EXCHANGE].bytes));
 
@@ -171,7 +172,6 @@ const struct benchmark barrier_benchmark = {
               .advice = "Wait for no more threads than share the data, and give a fence no wider "
                         "a scope than its readers have. A second buffer saves one barrier a round.",
               .is_told_by_findings = true},
-    .only_when_named = true,
     WITH_OPTIONS(options),
     .variants = barrier_variants,
     .plan = make_plan,

@@ -55,7 +55,8 @@ static void describe_work(const struct plan *plan, enum way way, struct variant 
                                              .repeats = (uint32_t)chain.launches / 2},
                                   .ignores_clock = true,
                                   .short_by_design = way == SINGLE};
-    variant->leeway = by_host ? 0.5 : 0.05;
+    /* On one H100, the gap between queued kernels differed by 11% from one run to the next. */
+    variant->leeway = by_host ? 0.5 : way == QUEUED ? 0.15 : 0.05;
     variant->checksum_proves_label = true;
     if (bytes == 0)
         return;
@@ -202,7 +203,6 @@ const struct benchmark launch_benchmark = {
               .advice = "Where the host sets the gap, launch the kernels as a graph. A kernel that "
                         "reads little never brings DRAM up to speed: fuse it with the next, or "
                         "let that one start early."},
-    .only_when_named = true,
     WITH_OPTIONS(options),
     .variants = way_names,
     .plan = make_plan,

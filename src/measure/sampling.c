@@ -42,14 +42,32 @@ struct sampler {
     const char *suspicion;
 };
 
+/* The launches that choose a shape or a setting warm the chosen one up too. */
+static uint64_t launches_to_choose(const struct variant *variant)
+{
+    return variant->shape_count > 1 || variant->tuning ? TUNING_ROUNDS : 0;
+}
+
 static bool warm_up(struct experiment *experiment, struct error *error)
 {
     for (uint64_t round = 0; round < experiment->settings->warmups; round++)
         for (size_t i = 0; i < experiment->trial_count; i++) {
             struct sample ignored;
-            if (!trial_time(experiment, &experiment->trials[i], &ignored, error))
+            const struct trial *trial = &experiment->trials[i];
+            if (round >= launches_to_choose(trial->variant) &&
+                !trial_time(experiment, trial, &ignored, error))
                 return false;
         }
+    return true;
+}
+
+/* Whatever its last launch takes, a shape's median lies between the times of its first two. */
+static bool may_be_fastest(double seconds[MAX_SHAPES][TUNING_ROUNDS], size_t shapes, size_t shape)
+{
+    _Static_assert(TUNING_ROUNDS == 3, "the median is one of three");
+    for (size_t other = 0; other < shapes; other++)
+        if (fmax(seconds[other][0], seconds[other][1]) < fmin(seconds[shape][0], seconds[shape][1]))
+            return false;
     return true;
 }
 
@@ -60,12 +78,14 @@ static bool pick_shape(struct experiment *experiment, struct trial *trial, struc
     const size_t shapes = trial->variant->shape_count;
     if (shapes == 1)
         return true;
-    double seconds[MAX_SHAPES][TUNING_ROUNDS];
+    double seconds[MAX_SHAPES][TUNING_ROUNDS] = {{0}};
     struct trial candidate = *trial;
     for (size_t round = 0; round < TUNING_ROUNDS; round++)
         for (candidate.shape = 0; candidate.shape < shapes; candidate.shape++) {
-            struct sample sample;
-            if (!trial_time(experiment, &candidate, &sample, error))
+            struct sample sample = {.timing.seconds = INFINITY};
+            const bool matters =
+                round < TUNING_ROUNDS - 1 || may_be_fastest(seconds, shapes, candidate.shape);
+            if (matters && !trial_time(experiment, &candidate, &sample, error))
                 return false;
             seconds[candidate.shape][round] = sample.timing.seconds - sample.timing.away_seconds;
         }
