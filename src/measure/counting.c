@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "counters/vendor_counter.h"
 #include "measure/predictions.h"
 #include "result/verdict.h"
 
@@ -28,6 +29,8 @@ struct pass {
     size_t count;
     size_t requested; /* the first so many are being read */
     struct readings wanted;
+    /* Readings borrow their names, and those in a variant move when one is dropped. */
+    char names[MAX_READINGS][COUNTER_NAME_SIZE];
     bool lacking[MAX_READINGS];
     struct result *culprit; /* whose experiment broke the replay off */
 };
@@ -43,7 +46,6 @@ static void want_counters(const struct pass *pass, const struct range *range,
     /* A copy is no kernel, and the counters do not see it. */
     if (variant_of(range)->kernel[0] == '\0')
         return;
-    /* The readings borrow their names, and those in the variant move when one is dropped. */
     for (size_t i = 0; i < pass->settings->extra_counter_count; i++) {
         const char *name = pass->settings->extra_counters[i].name;
         enum counter id = COUNTER_COUNT;
@@ -225,6 +227,10 @@ static bool take_readings(struct pass *pass, struct error *error)
     pass->requested = (size_t)smaller(pass->count, MAX_RANGES);
     for (size_t i = 0; i < pass->requested; i++)
         want_counters(pass, &pass->ranges[i], &pass->wanted);
+    for (size_t i = 0; i < pass->wanted.count; i++) {
+        TEXT_SET(pass->names[i], "%s", pass->wanted.names[i]);
+        pass->wanted.names[i] = pass->names[i];
+    }
     double *values = calloc(pass->requested * pass->wanted.count + 1, sizeof *values);
     if (!values)
         return FAIL_NO_MEMORY(error);

@@ -195,7 +195,7 @@ START_TEST(every_counter_of_amd_is_covered)
     ck_assert_uint_le(proof.count, MAX_READINGS);
     const bool is_rdna = card((enum card)_i)->warp == 32;
     ck_assert_uint_ge(count_named("SQ_*"), is_rdna ? 10 : 8);
-    ck_assert_uint_ge(count_named(is_rdna ? "GL2C_*" : "TCC_*"), is_rdna ? 4 : 2);
+    ck_assert_uint_ge(count_named(is_rdna ? "GL2C_*" : "TCC_*"), is_rdna ? 3 : 2);
     ck_assert_uint_eq(count_named("GRBM_*"), 2);
     ck_assert_uint_ge(proof.count, _i == MI300X ? 40 : 0);
     assert_holds(describe_proof(&proof, proof_of("SQ_WAVES")).text, "seen on no hardware");

@@ -75,7 +75,7 @@ instinct 3 SQ_WAVES
 holds err "too old"
 ROCPROF=right
 
-instinct 0 'SQ_INSTS_VALU_???_F??' 'TCC_*' --output=saved.json
+instinct 0 'SQ_INSTS_VALU_???_F??' 'TCC_[HMRW]*' --output=saved.json
 holds out "None has been seen on AMD hardware"
 same "$(wc -l <passes)" 2
 same "$(jq -r '[.results[].findings[]? | .name] | unique[]' saved.json)" right
