@@ -111,10 +111,14 @@ static void count_reads(const struct plan *plan, struct variant *variant, const 
                   traffic.sectors);
     count_exactly(variant, EVENT_L2_READ_LINES, traffic.lines);
     count_exactly(variant, EVENT_L2_READ_SECTORS, traffic.sectors);
-    const double misses = sure_misses(plan, row) * traffic.new_sectors;
-    count_between(variant, EVENT_L2_READ_MISSES, misses, traffic.new_sectors);
-    count_between(variant, EVENT_L2_READ_HITS, traffic.sectors - traffic.new_sectors,
-                  traffic.sectors - misses);
+    /* A profiler may have emptied L2. It then fetches up to a line for a sector, and a split L2
+     * does so in each of its halves. */
+    const double line_sectors = (double)plan->geometry->line_bytes / plan->geometry->sector_bytes;
+    const double most_misses = fmin(traffic.sectors, 2 * line_sectors * traffic.new_lines);
+    const double least_misses = sure_misses(plan, row) * traffic.new_sectors;
+    count_between(variant, EVENT_L2_READ_MISSES, least_misses, most_misses);
+    count_between(variant, EVENT_L2_READ_HITS, traffic.sectors - most_misses,
+                  traffic.sectors - least_misses);
 }
 
 static void count_writes(const struct plan *plan, struct variant *variant, const struct row *row)
