@@ -22,16 +22,23 @@ struct bound_steps {
     double timed_share;       /* of the variant's work */
 };
 
+static void *address_of(const struct experiment *experiment, size_t id, uint64_t offset)
+{
+    const uint64_t slides_from = experiment->plan->buffers[id].slides_from;
+    if (slides_from > 0 && offset >= slides_from)
+        offset += experiment->verified_launches % SLIDE_PLACES * SLIDE_BYTES;
+    return experiment->buffers[id] ? (char *)experiment->buffers[id] + offset : NULL;
+}
+
 static bool bind_steps(const struct experiment *experiment, const struct step *steps, size_t count,
                        bool in_graph, struct bound_steps *bound, struct error *error)
 {
     for (size_t i = 0; i < count; i++) {
         struct step *step = &bound->items[bound->count++];
         *step = steps[i];
-        for (size_t slot = 0; slot < LAUNCH_BUFFERS; slot++) {
-            char *buffer = experiment->buffers[step->buffer_ids[slot]];
-            step->memory.buffer[slot] = buffer ? buffer + step->offsets[slot] : NULL;
-        }
+        for (size_t slot = 0; slot < LAUNCH_BUFFERS; slot++)
+            step->memory.buffer[slot] =
+                address_of(experiment, step->buffer_ids[slot], step->offsets[slot]);
         step->memory.tally = experiment->buffers[BUFFER_TALLY];
         if (!experiment->backend->bind(experiment->plan->geometry, step, in_graph, error))
             return false;
@@ -313,6 +320,7 @@ static bool verify(struct experiment *experiment, const struct trial *trial, str
         !experiment->backend->read(experiment->session, slots, experiment->buffers[BUFFER_TALLY],
                                    sizeof slots, error))
         return false;
+    experiment->verified_launches++;
     uint64_t checksum = 0;
     for (size_t i = 0; i < TALLY_SLOTS; i++) {
         checksum += slots[i].checksum;

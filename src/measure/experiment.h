@@ -29,6 +29,7 @@ struct experiment {
     void *record; /* the host's copy of BUFFER_RECORD */
     struct trial trials[MAX_VARIANTS];
     size_t trial_count;
+    uint64_t verified_launches;
     uint64_t shared_launches; /* timed ones, during which the GPU served someone else */
 };
 

@@ -104,14 +104,17 @@ static bool tune(struct experiment *experiment, struct trial *trial, struct erro
 {
     const struct tuning *tuning = trial->variant->tuning;
     for (size_t round = 0; tuning && round < tuning->rounds; round++) {
-        double settings[TUNING_ROUNDS];
-        for (size_t i = 0; i < TUNING_ROUNDS; i++) {
+        double settings[TUNING_ROUNDS], seconds = 0;
+        size_t count = 0;
+        /* A launch that outlasts the plan's time for sampling is steady enough alone. */
+        while (count < TUNING_ROUNDS && seconds <= experiment->plan->max_seconds) {
             struct sample sample;
             if (!trial_time(experiment, trial, &sample, error))
                 return false;
-            settings[i] = tuning->better(trial->setting, &sample.timing);
+            settings[count++] = tuning->better(trial->setting, &sample.timing);
+            seconds = sample.timing.seconds;
         }
-        trial->setting = median_of(settings, TUNING_ROUNDS).value;
+        trial->setting = median_of(settings, count).value;
     }
     return true;
 }

@@ -61,14 +61,18 @@ void plan_link(struct plan *plan, struct buffer far_end)
 {
     far_end.bytes += rounded_up(far_end.bytes, PAGE_BYTES);
     plan_data_buffer(plan, OWN_END, far_end.bytes);
+    far_end.bytes += (uint64_t)(SLIDE_PLACES - 1) * SLIDE_BYTES;
     plan_buffer(plan, FAR_END, far_end);
     step_copy(&plan->setup, received_by(plan, OWN_END), sent_by(plan, FAR_END));
     plan->headline = METRIC_BANDWIDTH;
     plan->max_seconds = 0.05;
 }
 
-/* Both ends start as zeroes, and what arrives at the far end comes back to be checked. */
-static void verify_arrival(const struct plan *plan, struct variant *variant, enum way way)
+/* Both ends start as zeroes, and what arrives at the far end comes back to be checked. Clearing
+ * that end takes as long as the copy. So an engine's target slides, and only its front is cleared,
+ * which also wakes the link. */
+static void verify_arrival(struct plan *plan, struct variant *variant, enum way way,
+                           enum copier copier)
 {
     const struct extent here = received_by(plan, OWN_END);
     const struct extent there = received_by(plan, FAR_END);
@@ -77,7 +81,12 @@ static void verify_arrival(const struct plan *plan, struct variant *variant, enu
         step_digest(plan, &variant->digest, here);
     if (way == INWARD)
         return;
-    step_copy(&variant->prepare, here, there);
+    struct extent zeroes = here;
+    if (copier == BY_ENGINE) {
+        plan->buffers[FAR_END].slides_from = there.offset;
+        zeroes.bytes = smaller(here.bytes, link_usual_bytes(plan->geometry));
+    }
+    step_copy(&variant->prepare, zeroes, there);
     step_copy(&variant->digest, there, here);
     step_digest(plan, &variant->digest, here);
 }
@@ -154,7 +163,7 @@ bool link_add_copy(struct plan *plan, struct variant *variant, enum way way, con
     const bool host_sets_pace = part_bytes(plan) < 16 * MIB || far_end == PLACE_PAGEABLE;
     const bool avoids_host = far_end == PLACE_PEER && plan->geometry->peer_is_direct;
     variant->leeway = host_sets_pace ? 1 : avoids_host ? 0 : 0.3;
-    verify_arrival(plan, variant, way);
+    verify_arrival(plan, variant, way, kernel ? BY_KERNEL : BY_ENGINE);
     if (kernel)
         return add_kernel(plan, variant, way, kernel, error);
 

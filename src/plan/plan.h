@@ -22,8 +22,13 @@ struct plan;
  * benchmark that needs one defines it. */
 struct state;
 
+enum { SLIDE_BYTES = 4096, SLIDE_PLACES = 4 };
+
 struct buffer {
     uint64_t bytes;
+    /* Optional: an offset from this one on means a place SLIDE_BYTES further with every launch, in
+     * a cycle of SLIDE_PLACES. What one launch has left there is then wrong for the next. */
+    uint64_t slides_from;
     enum place place;
     bool is_on_node; /* for host memory: it must lie on this NUMA node */
     int32_t node;

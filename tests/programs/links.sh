@@ -87,3 +87,9 @@ done <<END
 3 both
 4 both
 END
+# Of a large target only the front is cleared. The eighth copy sends what the fourth has sent.
+FAULT=copy=8
+expect 1 bench-host-link --backend=emulator --size=1MiB --by=engine
+holds err "wrong output from copy"
+FAULT=copy=10
+expect 0 bench-host-link --backend=emulator --size=1MiB --by=engine
