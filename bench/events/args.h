@@ -66,7 +66,7 @@ enum { STEPS_OF_A_ROUND = 512, PRODUCTS_OF_A_ROUND = 4 };
     ROW(load_conflicts, "load-conflicts", SHARED_LOADS, 8, 0U) \
     ROW(shared_store, "shared-store", SHARED_STORES, 1, 0U) \
     ROW(store_conflicts, "store-conflicts", SHARED_STORES, 4, 0U) \
-    ROW(shared_atomic, "shared-atomic", SHARED_ATOMICS, 2, 0U) \
+    ROW(shared_atomic, "shared-atomic", SHARED_ATOMICS, 4, 0U) \
     ROW(ldmatrix, "ldmatrix", MATRIX_LOADS, 1, FEATURE_BIT(FEATURE_MATRIX_LOAD)) \
     ROW(stmatrix, "stmatrix", MATRIX_STORES, 1, FEATURE_BIT(FEATURE_MATRIX_STORE)) \
     ROW(local_load, "local-load", LOCAL_LOADS, 0, 0U) \

@@ -129,8 +129,11 @@ static void count_writes(const struct plan *plan, struct variant *variant, const
                       traffic.sectors);
         return;
     }
-    count_exactly(variant, EVENT_FRESH_SECTORS, traffic.new_sectors);
-    count_exactly(variant, EVENT_REWRITTEN_SECTORS, traffic.sectors - traffic.new_sectors);
+    /* A store waits for nothing, so now and then the second one to a sector misses too. */
+    const double most_fresh = fmin(traffic.sectors, 2 * traffic.new_sectors);
+    count_between(variant, EVENT_FRESH_SECTORS, traffic.new_sectors, most_fresh);
+    count_between(variant, EVENT_REWRITTEN_SECTORS, traffic.sectors - most_fresh,
+                  traffic.sectors - traffic.new_sectors);
     count_exactly(variant, EVENT_L2_WRITE_LINES, traffic.lines);
     count_exactly(variant, EVENT_L2_WRITE_SECTORS, traffic.sectors);
 }

@@ -1,4 +1,4 @@
-/* Each thread accesses global memory step by step: at one place, or along a stream. A step waits
+/* Each thread accesses global memory step by step: at one place, or along a stream. A load waits
  * for its data, so a cache never sees a request for what is still on its way. */
 #ifndef GPUGAUGE_BENCH_EVENTS_GLOBAL_H
 #define GPUGAUGE_BENCH_EVENTS_GLOBAL_H

@@ -61,8 +61,10 @@ DEVICE uint32_t stall_once(enum stall stall, uint32_t *word, uint32_t value, uin
         return add_zeroes(value, zero, stall == STALL_RESULT ? 1 : STALL_CHAINS);
     if (stall == STALL_BUSY_PIPE)
         return fill_pipe(value, zero);
-    if (stall == STALL_GLOBAL_LOAD)
-        return load_word(word + value * zero, LOAD_BYPASS_L1);
+    if (stall == STALL_GLOBAL_LOAD) {
+        const uint32_t after_last_load = value * zero;
+        return load_word(word + after_last_load, LOAD_BYPASS_L1);
+    }
     if (stall == STALL_SLEEP)
         sleep_briefly();
     if (stall == STALL_FENCE) {

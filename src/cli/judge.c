@@ -53,7 +53,12 @@ static bool print_verdicts(const struct file_options *options, uint64_t format,
                            struct report *report, struct error *error)
 {
     if (report_validates(report)) {
-        const struct proof_request request = {.known_failures = &options->known_failures};
+        struct counter_patterns asked = {.count = 0};
+        for (size_t i = 0; i < report->counter_count; i++)
+            if (!take_patterns(&asked, options->paths[0], report->counters[i], error))
+                return false;
+        const struct proof_request request = {.asked = &asked,
+                                              .known_failures = &options->known_failures};
         return prove_and_print(report, &request,
                                (struct proof_output){format, options->quiet, options->verbose},
                                error);

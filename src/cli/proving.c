@@ -45,17 +45,23 @@ static void tell_failures(const struct proof *proof)
     }
 }
 
-/* Counters that are all absent would otherwise pass. */
+/* A run that has tested nothing would otherwise pass. */
 static void require_a_verdict(const struct proof *proof)
 {
-    for (size_t i = 0; i < proof->count; i++)
-        if (proof->counters[i].standing <= STANDING_DIFFERS ||
-            proof->counters[i].verdict == VERDICT_UNKNOWN || proof->counters[i].is_known_failure)
+    size_t absent = 0;
+    for (size_t i = 0; i < proof->count; i++) {
+        if (proof->counters[i].standing < STANDING_DIFFERS ||
+            proof->counters[i].verdict == VERDICT_UNKNOWN)
             return;
-    if (proof->count > 0)
+        absent += proof->counters[i].standing == STANDING_ABSENT;
+    }
+    if (2 * absent > proof->count)
         result_set_status(proof->counters->result, STATUS_ERROR,
                           "the profiler gave none of these counters; use the one of the toolkit "
                           "that matches this GPU and its driver");
+    else if (proof->count > 0)
+        result_set_status(proof->counters->result, STATUS_INCONCLUSIVE,
+                          "none of these counters could be shown right or wrong");
 }
 
 bool prove_and_print(struct report *report, const struct proof_request *request,

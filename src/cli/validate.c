@@ -44,7 +44,7 @@ struct validation {
     struct run_options options;
     const char *profiler; /* NULL unless given */
     bool prints_junit;
-    struct counter_patterns asked, known_failures, doubted;
+    struct counter_patterns asked, known_failures, doubted, read_again;
     struct targets targets;
     const struct profiler *outside; /* NULL if the back end reads the counters */
     struct report report;
@@ -81,7 +81,9 @@ static bool take_option(void *context, size_t option, const char *text, struct e
 
 static bool take_counter(void *context, const char *text, struct error *error)
 {
-    return take_patterns(&((struct validation *)context)->asked, "COUNTER", text, error);
+    struct validation *validation = context;
+    return take_patterns(&validation->asked, "COUNTER", text, error) &&
+           (report_add_counter(&validation->report, text) || FAIL_NO_MEMORY(error));
 }
 
 static bool choose_profiler(struct validation *validation, struct error *error)
@@ -89,7 +91,9 @@ static bool choose_profiler(struct validation *validation, struct error *error)
     const struct target *target = validation->targets.items;
     const struct geometry *geometry = &target->device.geometry;
     const struct profiler *outside = profiler_for(geometry);
-    const char *own = target->backend->count ? target->backend->counter_source : "";
+    const bool only_launches = validation->options.settings.profile;
+    const char *own =
+        target->backend->count && !only_launches ? target->backend->counter_source : "";
     const char *wanted = validation->profiler ? validation->profiler
                          : own[0] != '\0'     ? own
                                               : outside->name;
@@ -97,7 +101,12 @@ static bool choose_profiler(struct validation *validation, struct error *error)
         return FAIL(error, EXIT_NO_GPU,
                     "gpugauge does not know %s, so it predicts no counter; try a later release",
                     geometry->architecture);
-    if (validation->options.settings.profile || strcmp(wanted, own) == 0)
+    if (only_launches)
+        return strcmp(wanted, outside->name) == 0 ||
+               FAIL(error, EXIT_USAGE,
+                    "--profile prints the commands of %s for this GPU; leave out --profiler=%s",
+                    outside->name, wanted);
+    if (strcmp(wanted, own) == 0)
         return true;
     if (geometry->emulated)
         return FAIL(error, EXIT_CANNOT_RUN,
@@ -139,9 +148,8 @@ static bool take_readings(struct validation *validation, const struct counter_pa
 
 /* Where the profiler failed, predictions are left without a source. That is no verdict on any
  * counter. Other notes only say that a workload moves none of the counters that were named. */
-static bool heed_unread(struct report *report)
+static void heed_unread(struct report *report)
 {
-    bool all_read = true;
     for (struct result *result = report->results; result < report->results + report->count;
          result++) {
         bool is_unread = false;
@@ -153,9 +161,7 @@ static bool heed_unread(struct report *report)
                               result->counters_note);
         else
             result->counters_note[0] = '\0';
-        all_read &= result->status < STATUS_ERROR;
     }
-    return all_read;
 }
 
 static bool find_doubted(struct validation *validation, struct error *error)
@@ -166,16 +172,14 @@ static bool find_doubted(struct validation *validation, struct error *error)
     struct proof proof = {.count = 0};
     bool done = true;
     for (size_t i = 0; done && i < validation->report.count; i++) {
-        struct result *result = report_add_copy(&copy, &validation->report.results[i]);
-        done = result || FAIL_NO_MEMORY(error);
-        if (result)
-            result->had_company = TRISTATE_NO; /* a quiet moment may still clear a counter */
+        done = report_add_copy(&copy, &validation->report.results[i]) || FAIL_NO_MEMORY(error);
     }
     done = done && proof_make(&copy, &request, &proof, error);
     doubted->count = 0;
     for (size_t i = 0; done && i < proof.count; i++)
-        if (may_be_disturbed(&proof.counters[i]) && !proof.counters[i].is_known_failure)
-            TEXT_SET(doubted->items[doubted->count++], "%s", proof.counters[i].name);
+        if (proof.counters[i].may_be_disturbed && !proof.counters[i].is_known_failure)
+            text_format(doubted->items[doubted->count++], COUNTER_NAME_SIZE, "%s",
+                        proof.counters[i].name);
     free(proof.counters);
     report_free(&copy);
     return done;
@@ -188,6 +192,8 @@ static bool read_doubted_again(struct validation *validation, struct error *erro
         done = find_doubted(validation, error);
         if (!done || validation->doubted.count == 0 || *validation->options.settings.stop)
             break;
+        if (reading == 1)
+            validation->read_again = validation->doubted;
         struct report again = {.count = 0};
         done = take_readings(validation, &validation->doubted, &again, error);
         adopt_agreeing_readings(&validation->report, &again);
@@ -220,10 +226,13 @@ static bool measure(struct validation *validation, bool *can_judge, struct error
     }
     if (!take_readings(validation, &validation->asked, &validation->report, error))
         return false;
-    *can_judge = !run->settings.profile && heed_unread(&validation->report);
-    if (*can_judge && !read_doubted_again(validation, error))
+    if (run->settings.profile)
+        return true;
+    heed_unread(&validation->report);
+    if (!read_doubted_again(validation, error))
         return false;
-    *can_judge &= report_exit_status(&validation->report) != EXIT_CHECK_FAILED;
+    /* A GPU that computes wrongly says nothing about its profiler. */
+    *can_judge = report_exit_status(&validation->report) != EXIT_CHECK_FAILED;
     return true;
 }
 
@@ -238,7 +247,8 @@ static enum exit_status execute(struct validation *validation)
     if (*run->settings.stop)
         return EXIT_CANNOT_RUN;
     const struct profiler_job job = job_of(validation, &run->settings);
-    const struct proof_request request = {&validation->asked, &validation->known_failures};
+    const struct proof_request request = {&validation->asked, &validation->known_failures,
+                                          &validation->read_again};
     const struct proof_output output = {.format = validation->prints_junit ? (uint64_t)FORMAT_JUNIT
                                                                            : run->format,
                                         .quiet = run->quiet,

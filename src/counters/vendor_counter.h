@@ -9,12 +9,13 @@
 #include "counters/counter.h"
 #include "device/device.h"
 
-/* ROW(constant, name, whether another process or a display can change its counters) */
+/* ROW(constant, name, whether another process or a display can change its counters). A profiler
+ * may add up L1's totals from the hits of one pass and the misses of another. */
 #define COUNTER_GROUPS(ROW)                                                                        \
     ROW(GROUP_PIPES, "instructions by pipe", false)                                                \
     ROW(GROUP_OPERATIONS, "instructions by operation", false)                                      \
     ROW(GROUP_MATRICES, "matrices", false)                                                         \
-    ROW(GROUP_REQUESTS, "requests to L1", false)                                                   \
+    ROW(GROUP_REQUESTS, "requests to L1", true)                                                    \
     ROW(GROUP_L1, "hits, misses and traffic of L1", true)                                          \
     ROW(GROUP_L2, "L2", true)                                                                      \
     ROW(GROUP_DRAM, "DRAM", true)                                                                  \

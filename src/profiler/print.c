@@ -79,6 +79,8 @@ bool profiler_print_commands(FILE *stream, const struct profiler_job *job,
                            collection.mixed
                                ? "These devices have different counters. Choose one kind with "
                                  "--device to get a profiler's command."
+                           : collection.first->validates
+                               ? "None of these counters is covered on this GPU."
                                : "No counter that a profiler reads is predicted here. Name some "
                                  "with --counter to get a profiler's command.");
         return true;

@@ -388,6 +388,17 @@ static void read_date(const struct field *context, struct report *report)
         field_refuse(&date, "must be a time in UTC, such as " EXAMPLE_DATE);
 }
 
+static void read_words(const struct field *context, const char *name, struct report *report,
+                       bool (*add)(struct report *report, const char *word))
+{
+    const struct field words = field_member(context, name, JSON_ARRAY);
+    for (size_t i = 0; i < field_count(&words, MOST_WORDS); i++) {
+        const char *word = json_string_value(field_element(&words, i, JSON_STRING).json);
+        if (word && !add(report, word))
+            field_no_memory(&words);
+    }
+}
+
 static void read_context(const struct field *root, struct report *report)
 {
     const struct field context = field_member(root, "context", JSON_OBJECT);
@@ -399,12 +410,8 @@ static void read_context(const struct field *root, struct report *report)
     FIELD_PROSE(&gpus, "asked", report->gpus.asked);
     report->gpus.found = (uint32_t)field_whole(&gpus, "found", UINT32_MAX);
     report->gpus.is_masked = field_tristate(&gpus, "masked") == TRISTATE_YES;
-    const struct field command = field_member(&context, "command", JSON_ARRAY);
-    for (size_t i = 0; i < field_count(&command, MOST_WORDS); i++) {
-        const char *word = json_string_value(field_element(&command, i, JSON_STRING).json);
-        if (word && !report_add_command_word(report, word))
-            field_no_memory(&command);
-    }
+    read_words(&context, "command", report, report_add_command_word);
+    read_words(&context, "counters", report, report_add_counter);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): an array_map may change the count */

@@ -336,6 +336,13 @@ static void put_result(struct node parent, const struct result *result)
     put_conclusions(node, result);
 }
 
+static void put_words(struct node parent, const char *name, char *const *words, size_t count)
+{
+    const struct node array = put(parent, name, json_array());
+    for (size_t i = 0; i < count; i++)
+        put(array, NULL, string_of(words[i]));
+}
+
 static void put_report(struct node root, const struct report *report)
 {
     put_text(root, "format", "gpugauge");
@@ -344,9 +351,9 @@ static void put_report(struct node root, const struct report *report)
     put_text(context, "host", report->host);
     put_text(context, "date", report->date);
     put_text(context, "gpugauge", report->version);
-    const struct node command = put(context, "command", json_array());
-    for (size_t i = 0; i < report->command_count; i++)
-        put(command, NULL, string_of(report->command[i]));
+    put_words(context, "command", report->command, report->command_count);
+    if (report->counter_count > 0)
+        put_words(context, "counters", report->counters, report->counter_count);
     const struct node gpus = put(context, "gpus", json_object());
     put_text(gpus, "asked", report->gpus.asked);
     put_nonzero(gpus, "found", report->gpus.found);

@@ -6,6 +6,7 @@
 #include "base/arithmetic.h"
 #include "base/array.h"
 #include "counters/map.h"
+#include "device/architecture.h"
 #include "result/verdict.h"
 
 /* A prediction of one counter for one workload. */
@@ -31,7 +32,7 @@ bool report_validates(const struct report *report)
 /* What a workload with wrong output has moved proves nothing. */
 static bool is_evidence(const struct result *result)
 {
-    return result->validates && result->verified;
+    return result->validates && result->verified && result->status != STATUS_ERROR;
 }
 
 static struct counter_result *counter_in(const struct variant_result *variant, const char *name)
@@ -153,20 +154,28 @@ static bool is_worse(const struct counter_result *counter, const struct counter_
     return distance_from_range(counter) > distance_from_range(other);
 }
 
-static void weigh_readings(const struct checks *checks, const struct geometry *geometry,
+/* Other work cannot make a counter miss all of its events, or a launch. */
+static bool others_can_cause(const struct counter_result *counter, enum counter_group group)
+{
+    const bool counts_launches = group == GROUP_OCCUPANCY && counter->basis == BASIS_PROGRAM;
+    return counter->measured > (counts_launches ? counter->high : 0);
+}
+
+static void weigh_readings(const struct checks *checks, const struct proof *whole,
                            struct counter_proof *proof)
 {
     const bool never_counts = is_dead(checks);
-    const struct check *worst = NULL;
-    size_t wrong = 0, undecided = 0;
+    const struct check *worst = NULL, *undecided = NULL;
+    size_t wrong = 0, explained = 0;
     for (const struct check *check = checks->items; check < checks->items + checks->count;
          check++) {
         struct counter_result *counter = check->counter;
-        undecided += counter->agrees == TRISTATE_UNKNOWN;
+        undecided = !undecided && counter->agrees == TRISTATE_UNKNOWN ? check : undecided;
         if (counter->agrees != TRISTATE_NO)
             continue;
         wrong++;
-        counter->advisory = !is_binding(counter, geometry, never_counts);
+        explained += others_can_cause(counter, proof->row->group);
+        counter->advisory = !is_binding(counter, &whole->geometry, never_counts);
         worst = !worst || is_worse(counter, worst->counter) ? check : worst;
     }
     if (worst) {
@@ -174,17 +183,26 @@ static void weigh_readings(const struct checks *checks, const struct geometry *g
                           : never_counts           ? STANDING_DEAD
                                                    : STANDING_WRONG;
         proof->result = worst->result;
+        /* To give another process its turn, a GPU runs code that saves the kernel's state. */
+        proof->may_be_disturbed =
+            explained == wrong &&
+            (group_infos[proof->row->group].neighbours_disturb || whole->had_company);
         tell_error(checks, worst, wrong, proof);
-    } else if (undecided > 0) {
+    } else if (undecided) {
         proof->standing = STANDING_UNDECIDED;
-        TEXT_SET(proof->cause, "the profile has too few digits");
+        if (isnan(undecided->counter->measured))
+            TEXT_SET(proof->cause, "the profile has no launch of %s; it may be cut short",
+                     undecided->variant->kernel);
+        else
+            TEXT_SET(proof->cause,
+                     "the profile has too few digits; use the profiler's own file, in base units");
     } else {
         proof->standing = STANDING_RIGHT;
         find_sensitivity(checks, proof);
     }
 }
 
-static void find_standing(const struct checks *checks, const struct geometry *geometry,
+static void find_standing(const struct checks *checks, const struct proof *whole,
                           struct counter_proof *proof)
 {
     bool has_value = false, was_asked_for = checks->count == 0;
@@ -192,25 +210,27 @@ static void find_standing(const struct checks *checks, const struct geometry *ge
         has_value |= !isnan(checks->items[i].counter->measured);
         was_asked_for |= checks->items[i].counter->agrees == TRISTATE_NO;
     }
-    if (checks->count > 0 && !is_covered(checks)) {
+    if (whole->is_partial && !is_covered(checks)) {
+        proof->standing = STANDING_UNDECIDED;
+        TEXT_SET(proof->cause, "some workloads did not run");
+    } else if (checks->count > 0 && !is_covered(checks)) {
         proof->standing = STANDING_UNCOVERED;
         TEXT_SET(proof->cause, "this GPU runs no workload that moves it");
     } else if (has_value) {
-        weigh_readings(checks, geometry, proof);
+        weigh_readings(checks, whole, proof);
     } else {
         proof->standing = was_asked_for ? STANDING_ABSENT : STANDING_UNDECIDED;
-        TEXT_SET(proof->cause, "%s", was_asked_for ? "" : "the profiler did not collect it");
+        TEXT_SET(proof->cause, "%s",
+                 !was_asked_for ? "the profiler did not collect it"
+                 : is_observed_chip(&whole->geometry)
+                     ? "this chip has it, so use a newer profiler"
+                     : "this chip or this profiler does not have it");
     }
-    if (may_be_disturbed(proof) && proof->result->had_company == TRISTATE_YES) {
+    if (proof->may_be_disturbed && group_infos[proof->row->group].neighbours_disturb &&
+        whole->had_company) {
         proof->standing = STANDING_UNDECIDED;
         TEXT_APPEND(proof->cause, ", but another process had the GPU open; use an idle GPU");
     }
-}
-
-bool may_be_disturbed(const struct counter_proof *counter)
-{
-    return (counter->standing == STANDING_WRONG || counter->standing == STANDING_DIFFERS) &&
-           group_infos[counter->row->group].neighbours_disturb;
 }
 
 static bool has_wildcard(const char *pattern)
@@ -227,18 +247,21 @@ static bool is_asked_by_name(const struct counter_patterns *asked, const char *n
 }
 
 /* Whoever names a counter must not take a missing verdict for a pass. */
-static void give_verdict(const struct proof_request *request, struct counter_proof *proof)
+static void give_verdict(const struct proof_request *request, const struct geometry *geometry,
+                         struct counter_proof *proof)
 {
     const bool was_named = !proof->row || is_asked_by_name(request->asked, proof->name);
     const enum verdict verdicts[STANDING_COUNT] = {
         [STANDING_RIGHT] = VERDICT_PASS,
         [STANDING_WRONG] = VERDICT_FAIL,
         [STANDING_DEAD] = VERDICT_FAIL,
-        [STANDING_DIFFERS] = VERDICT_NOTE,
+        [STANDING_DIFFERS] = was_named ? VERDICT_UNKNOWN : VERDICT_NOTE,
         [STANDING_UNDECIDED] = VERDICT_UNKNOWN,
-        [STANDING_ABSENT] = was_named ? VERDICT_UNKNOWN : VERDICT_NOTE,
+        [STANDING_ABSENT] =
+            was_named || is_observed_chip(geometry) ? VERDICT_UNKNOWN : VERDICT_NOTE,
         [STANDING_UNCOVERED] = was_named ? VERDICT_UNKNOWN : VERDICT_NOTE};
     proof->is_known_failure = patterns_name(request->known_failures, proof->name);
+    proof->was_read_again = request->read_again && patterns_name(request->read_again, proof->name);
     proof->verdict = verdicts[proof->standing];
     if (proof->is_known_failure && proof->verdict != VERDICT_PASS)
         proof->verdict = VERDICT_NOTE;
@@ -265,7 +288,7 @@ static bool prove_row(struct report *report, const struct proof_request *request
         done = counter != NULL;
         if (counter) {
             counter->row = row;
-            find_standing(&checks, &proof->geometry, counter);
+            find_standing(&checks, proof, counter);
         }
         /* So that other readers of the result count as failed only what has failed. */
         for (size_t i = 0; counter && counter->standing > STANDING_DIFFERS && i < checks.count; i++)
@@ -306,7 +329,9 @@ static void heed_power_state(struct proof *proof)
     for (size_t i = 0; hint && 2 * dead > judged && i < proof->count; i++)
         if (proof->counters[i].standing == STANDING_DEAD) {
             proof->counters[i].standing = STANDING_UNDECIDED;
-            TEXT_SET(proof->counters[i].cause, "%s", hint);
+            TEXT_SET(proof->counters[i].cause, "%s%s", hint,
+                     judged == dead ? "; if that is set, name no counter, so that others show it"
+                                    : "");
         }
 }
 
@@ -314,7 +339,9 @@ static struct result *survey_report(struct report *report, struct proof *proof)
 {
     struct result *first = NULL;
     for (struct result *result = report->results; result < report->results + report->count;
-         result++)
+         result++) {
+        proof->had_company |= result->had_company == TRISTATE_YES;
+        proof->is_partial |= !is_evidence(result) && result->status > STATUS_SKIPPED;
         for (size_t v = 0; is_evidence(result) && v < result->variant_count; v++) {
             const struct variant_result *variant = &result->variants[v];
             first = first ? first : result;
@@ -322,6 +349,7 @@ static struct result *survey_report(struct report *report, struct proof *proof)
             for (size_t i = 0; i < variant->counter_count && proof->source[0] == '\0'; i++)
                 proof->source = variant->counters[i].source;
         }
+    }
     return first;
 }
 
@@ -344,38 +372,47 @@ bool proof_make(struct report *report, const struct proof_request *request, stru
         done = add_if_unknown(request->asked->items[i], rows, first, proof);
     heed_power_state(proof);
     for (size_t i = 0; i < proof->count; i++)
-        give_verdict(request, &proof->counters[i]);
+        give_verdict(request, &proof->geometry, &proof->counters[i]);
     return done || FAIL_NO_MEMORY(error);
+}
+
+static enum status status_for(const struct proof *proof, const struct counter_proof *counter)
+{
+    if (counter->verdict == VERDICT_FAIL)
+        return STATUS_FAILED;
+    const bool profiler_is_too_old =
+        counter->standing == STANDING_ABSENT && is_observed_chip(&proof->geometry);
+    return profiler_is_too_old ? STATUS_ERROR : STATUS_INCONCLUSIVE;
 }
 
 void proof_record(const struct proof *proof)
 {
     for (const struct counter_proof *counter = proof->counters;
          counter < proof->counters + proof->count; counter++) {
-        const struct sentence text = describe_proof(proof, counter);
-        const double error =
-            counter->standing == STANDING_RIGHT ? smallest_error_shown(counter) : NAN;
-        struct finding *finding =
-            result_add_finding(counter->result, counter->name, standing_names[counter->standing],
-                               isfinite(error) ? error : NAN, "share");
+        struct finding *finding = result_add_finding(counter->result, counter->name,
+                                                     standing_names[counter->standing], NAN, "");
         finding->verdict = counter->verdict;
-        TEXT_SET(finding->text, "%s", text.text);
+        TEXT_SET(finding->text, "%s", describe_grounds(proof, counter).text);
+        if (counter->standing == STANDING_RIGHT && isfinite(smallest_error_shown(counter)))
+            result_add_finding(counter->result, counter->name, "smallest error shown",
+                               smallest_error_shown(counter), "share");
         if (counter->verdict >= VERDICT_UNKNOWN)
-            result_set_status(counter->result,
-                              counter->verdict == VERDICT_FAIL ? STATUS_FAILED
-                                                               : STATUS_INCONCLUSIVE,
-                              "%s is %s", counter->name, text.text);
+            result_set_status(counter->result, status_for(proof, counter), "%s is %s",
+                              counter->name, describe_proof(proof, counter).text);
     }
 }
 
 void adopt_agreeing_readings(struct report *report, const struct report *again)
 {
     const size_t count = (size_t)smaller(report->count, again->count);
-    for (size_t r = 0; r < count; r++)
+    for (size_t r = 0; r < count; r++) {
+        if (again->results[r].had_company == TRISTATE_YES)
+            report->results[r].had_company = TRISTATE_YES;
         if (again->results[r].status == STATUS_FAILED) {
             result_set_status(&report->results[r], STATUS_FAILED, "%s", again->results[r].reason);
             report->results[r].verified = false;
         }
+    }
     for (size_t r = 0; r < count; r++)
         for (size_t v = 0; is_evidence(&again->results[r]) && v < again->results[r].variant_count;
              v++) {

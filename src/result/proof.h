@@ -24,6 +24,8 @@ struct counter_proof {
     enum standing standing;
     enum verdict verdict;
     bool is_known_failure;
+    bool may_be_disturbed; /* other work on the GPU could explain all that disagrees */
+    bool was_read_again;
     /* Of a right one: the smallest share by which it could be too low, or too high, and be noticed.
      * The second may be infinite. */
     double shows_less, shows_more;
@@ -35,6 +37,9 @@ struct proof {
     struct geometry geometry; /* whose counters these are */
     const char *source;       /* the profiler; empty if it gave nothing */
     size_t workloads;
+    /* At any look. Counters are read long after their own workload's look. */
+    bool had_company;
+    bool is_partial;                /* some workloads have failed to run */
     struct counter_proof *counters; /* the caller frees them */
     size_t count;
 };
@@ -42,6 +47,7 @@ struct proof {
 struct proof_request {
     const struct counter_patterns *asked; /* NULL: those that the results predict */
     const struct counter_patterns *known_failures;
+    const struct counter_patterns *read_again; /* optional: whose first reading disagreed */
 };
 
 /* Whether `gpugauge validate` made these results. */
@@ -53,10 +59,8 @@ bool proof_make(struct report *report, const struct proof_request *request, stru
 /* Stores each verdict in the report as a finding, and gives the results their statuses. */
 void proof_record(const struct proof *proof);
 
-/* Whether another reading could clear it. */
-bool may_be_disturbed(const struct counter_proof *counter);
 /* Replaces each reading in `report` that disagrees by one in `again` that agrees. Wrong
- * output in `again` fails the same result in `report`. */
+ * output in `again` fails the same result in `report`, and its company counts there too. */
 void adopt_agreeing_readings(struct report *report, const struct report *again);
 
 /* The larger of the two shares. */
@@ -65,6 +69,8 @@ double smallest_error_shown(const struct counter_proof *counter);
 struct phrase describe_sensitivity(const struct counter_proof *counter);
 /* "program", "floor", "Hopper" or "assumed": where the prediction comes from. */
 const char *basis_label(const struct proof *proof, enum basis basis);
+/* Why the counter has its standing. */
+struct sentence describe_grounds(const struct proof *proof, const struct counter_proof *counter);
 /* The whole verdict, without the counter's name. */
 struct sentence describe_proof(const struct proof *proof, const struct counter_proof *counter);
 

@@ -53,22 +53,30 @@ static void append_basis(const struct proof *proof, enum basis basis, struct sen
         TEXT_APPEND(sentence->text, "; it has been seen on no hardware");
 }
 
+struct sentence describe_grounds(const struct proof *proof, const struct counter_proof *counter)
+{
+    struct sentence sentence;
+    if (counter->standing != STANDING_RIGHT)
+        TEXT_SET(sentence.text, "%s", counter->cause);
+    else if (smallest_error_shown(counter) == 0)
+        TEXT_SET(sentence.text, "an error of 1 would show");
+    else
+        TEXT_SET(sentence.text, "an error beyond %s would show",
+                 describe_sensitivity(counter).text);
+    if (counter->standing == STANDING_RIGHT && counter->was_read_again)
+        TEXT_APPEND(sentence.text,
+                    "; but it agreed only when read again, as can happen beside a display");
+    if (counter->standing <= STANDING_DIFFERS)
+        append_basis(proof, counter->row->basis, &sentence);
+    return sentence;
+}
+
 struct sentence describe_proof(const struct proof *proof, const struct counter_proof *counter)
 {
     struct sentence sentence;
-    TEXT_SET(sentence.text, "%s%s", standing_names[counter->standing],
+    TEXT_SET(sentence.text, "%s%s: %s", standing_names[counter->standing],
              counter->is_known_failure && counter->verdict != VERDICT_PASS ? " (a known failure)"
-                                                                           : "");
-    if (counter->standing == STANDING_RIGHT && smallest_error_shown(counter) == 0)
-        TEXT_APPEND(sentence.text, ": any error would show");
-    else if (counter->standing == STANDING_RIGHT)
-        TEXT_APPEND(sentence.text, ": an error beyond %s would show",
-                    describe_sensitivity(counter).text);
-    else if (counter->standing == STANDING_ABSENT)
-        TEXT_APPEND(sentence.text, ": this chip or this profiler does not have it");
-    else
-        TEXT_APPEND(sentence.text, ": %s", counter->cause);
-    if (counter->standing <= STANDING_DIFFERS)
-        append_basis(proof, counter->row->basis, &sentence);
+                                                                           : "",
+             describe_grounds(proof, counter).text);
     return sentence;
 }

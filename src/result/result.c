@@ -106,15 +106,25 @@ struct finding *result_add_cell(struct result *result, const char *table, const 
     return cell;
 }
 
-bool report_add_command_word(struct report *report, const char *word)
+static bool add_word(char ***words, size_t *count, const char *word)
 {
     char *copy = strdup(word);
-    char **added = copy ? APPEND(report->command, report->command_count) : NULL;
+    char **added = copy ? APPEND(*words, *count) : NULL;
     if (added)
         *added = copy;
     else
         free(copy);
     return added != NULL;
+}
+
+bool report_add_command_word(struct report *report, const char *word)
+{
+    return add_word(&report->command, &report->command_count, word);
+}
+
+bool report_add_counter(struct report *report, const char *pattern)
+{
+    return add_word(&report->counters, &report->counter_count, pattern);
 }
 
 #define MAP(items, count) ((items) = map(context, (items), &(count), sizeof *(items)))
@@ -184,6 +194,9 @@ void report_free(struct report *report)
     for (size_t i = 0; i < report->command_count; i++)
         free(report->command[i]);
     free(report->command);
+    for (size_t i = 0; i < report->counter_count; i++)
+        free(report->counters[i]);
+    free(report->counters);
     memset(report, 0, sizeof *report);
 }
 

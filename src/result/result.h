@@ -168,6 +168,8 @@ struct report {
     char host[256], date[32], version[32];
     char **command;
     size_t command_count;
+    char **counters; /* as they were named to `gpugauge validate` */
+    size_t counter_count;
     struct asked_gpus {
         char asked[VALUE_SIZE]; /* as in --device; empty where it is not known */
         uint32_t found;         /* all that the runtimes offered; 0 where it is not known */
@@ -194,6 +196,7 @@ struct result *report_add_result(struct report *report);
 struct variant_result *result_add_variant(struct result *result, const char *name);
 struct counter_result *variant_add_counter(struct variant_result *variant, const char *name);
 bool report_add_command_word(struct report *report, const char *word);
+bool report_add_counter(struct report *report, const char *pattern);
 /* The new picture's cells are empty. */
 struct picture *result_add_picture(struct result *result, uint32_t rows, uint32_t columns);
 /* The caller may set its other fields. It is never NULL: a lack of memory becomes the result's

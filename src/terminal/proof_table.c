@@ -169,7 +169,7 @@ void proof_print(FILE *stream, const struct proof *proof, bool lists_all)
         print_legend(stream, proof, lists_all);
     fputc('\n', stream);
     for (size_t i = 0; i < proof->count; i++)
-        if (proof->counters[i].standing != STANDING_RIGHT)
+        if (proof->counters[i].standing != STANDING_RIGHT || proof->counters[i].was_read_again)
             print_problem(stream, proof, i);
     print_totals(stream, proof);
 }

@@ -148,7 +148,7 @@ END_TEST
 /* Returns the verdict with that error, and takes the error back. */
 static struct counter_proof with_error(const char *name, double factor)
 {
-    double readings[64];
+    double readings[64] = {0};
     size_t count = 0;
     FOR_EACH_CHECK(counter)
     if (strcmp(counter->name, name) == 0) {
@@ -267,12 +267,17 @@ START_TEST(another_process_excuses_only_what_it_can_change)
 {
     predict_for(H100);
     read_the_least();
-    for (size_t i = 0; i < report.count; i++)
-        report.results[i].had_company = TRISTATE_YES;
+    /* It was seen only once, in a later reading and beside other workloads. */
+    struct result later = {.had_company = TRISTATE_YES};
+    adopt_agreeing_readings(&report, &(struct report){.results = &later, .count = 1});
+    scale("l1tex__t_sectors", 0.996);
     scale("dram__bytes_read", 2);
     scale("dram__bytes_write", 0);
     scale("smsp__inst_executed", 2);
-    ck_assert_uint_eq(prove(), 3);
+    scale("sm__warps_launched", 0.5);
+    ck_assert_uint_eq(prove(), 5);
+    ck_assert_int_eq(proof_of("l1tex__t_sectors.sum")->standing, STANDING_UNDECIDED);
+    ck_assert_int_eq(proof_of("sm__warps_launched.sum")->standing, STANDING_WRONG);
     ck_assert_int_eq(proof_of("dram__bytes_read.sum")->standing, STANDING_UNDECIDED);
     ck_assert_int_eq(proof_of("dram__bytes_write.sum")->standing, STANDING_DEAD);
     ck_assert_int_eq(proof_of("smsp__inst_executed.sum")->standing, STANDING_WRONG);
@@ -287,9 +292,25 @@ START_TEST(a_counter_without_any_value_is_absent_and_one_with_a_gap_is_wrong)
     set_reading(report.results->variants->counters, NAN);
     ck_assert_uint_eq(prove(), 2);
     ck_assert_int_eq(proof_of("idc__requests.sum")->standing, STANDING_ABSENT);
-    ck_assert_int_eq(proof_of("idc__requests.sum")->verdict, VERDICT_NOTE);
+    ck_assert_int_eq(proof_of("idc__requests.sum")->verdict, VERDICT_UNKNOWN);
     ck_assert_str_eq(proof.counters->cause, "it has no value for shift");
     ck_assert_int_eq(proof.counters->verdict, VERDICT_FAIL);
+}
+END_TEST
+
+/* Both were seen on a healthy H200: a second store that missed, and a cold L2. */
+START_TEST(what_the_caches_may_do_is_no_error)
+{
+    predict_for(H200);
+    read_the_least();
+    FOR_EACH_CHECK(counter)
+    if (strcmp(result->variants[v].name, "store-generic") == 0 &&
+        strcmp(counter->name, "l1tex__t_sectors.sum") == 0)
+        set_reading(counter, 2163740);
+    else if (strcmp(result->variants[v].name, "load-scattered") == 0 &&
+             strcmp(counter->name, "lts__t_sectors_srcunit_tex_op_read_lookup_miss.sum") == 0)
+        set_reading(counter, 67584);
+    assert_all_right();
 }
 END_TEST
 
@@ -326,5 +347,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_gpu_outside_its_stable_power_state_has_no_dead_counter);
     tcase_add_test(tests, another_process_excuses_only_what_it_can_change);
     tcase_add_test(tests, a_counter_without_any_value_is_absent_and_one_with_a_gap_is_wrong);
+    tcase_add_test(tests, what_the_caches_may_do_is_no_error);
     tcase_add_test(tests, a_counter_that_also_counts_another_event_is_wrong_in_its_control);
 }

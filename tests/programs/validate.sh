@@ -37,11 +37,22 @@ lacks out "<failure"
 play unknown 77 gpugauge validate
 play "" 3 gpugauge validate --profiler=rocprofv3
 holds err "use --profiler=ncu"
-play nodram 4 gpugauge validate dram__bytes_read sm__warps_launched
+play "turing nodram" 4 gpugauge validate dram__bytes_read sm__warps_launched
 holds out "dram__bytes_read.sum is absent"
-play nodram 0 gpugauge validate 'dram__*' sm__warps_launched
-play nodram 3 gpugauge validate 'dram__*'
+play "turing nodram" 0 gpugauge validate 'dram__*' sm__warps_launched
+play nodram 3 gpugauge validate 'dram__*' sm__warps_launched
+holds out "this chip has it, so use a newer profiler"
+play "turing nodram" 3 gpugauge validate 'dram__*' --known-failure=dram__bytes
 holds err "the profiler gave none of these counters"
+play "turing stuck" 4 gpugauge validate smsp__inst_executed_pipe_alu sm__warps_launched \
+    --known-failure=sm__warps_launched
+holds out "smsp__inst_executed_pipe_alu.sum is different"
+play "turing stuck" 4 gpugauge validate '*pipe_alu'
+holds err "none of these counters could be shown right or wrong"
+play "" 2 gpugauge validate --profile --profiler=rocprofv3
+play "stumble=30 doubled" 1 gpugauge validate smsp__inst_executed_op_local_st
+holds out "too high by a factor of 2"
+holds err "the launch crashed"
 play miscount=3 1 gpugauge validate sm__warps_launched
 holds err "wrong output from events_convert"
 lacks out "is wrong"
@@ -49,8 +60,11 @@ lacks out "is wrong"
 # Only what a display can change is read again.
 play glitch=1 0 gpugauge validate l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_hit \
     --known-failure=none
+holds out "agreed only when read again"
 play glitch=1 1 gpugauge validate smsp__inst_executed_op_local_st
 holds out "too high by a factor of 2"
+play "glitch=1 lodger" 0 gpugauge validate smsp__inst_executed_op_local_st
+play "doubled lodger" 1 gpugauge validate smsp__inst_executed_op_local_st
 
 command -v jq >/dev/null || skip "jq is missing"
 [ -z "${GPUGAUGE_RUNNER:-}" ] || skip "the program cannot start itself under $GPUGAUGE_RUNNER"
@@ -78,7 +92,8 @@ ROCPROF=right
 instinct 0 'SQ_INSTS_VALU_???_F??' 'TCC_[HMRW]*' --output=saved.json
 holds out "None has been seen on AMD hardware"
 same "$(wc -l <passes)" 2
-same "$(jq -r '[.results[].findings[]? | .name] | unique[]' saved.json)" right
+same "$(jq -r '[.results[].findings[]? | .name] | unique[]' saved.json)" \
+    "right smallest error shown"
 expect 0 gpugauge report saved.json
 holds out SQ_INSTS_VALU_FMA_F32
 
@@ -102,8 +117,18 @@ sed -n '/^  rocprofv3 /,$p' out >commands
 holds out "FETCH_SIZE is dead"
 expect 0 gpugauge judge profile.json profile/*.csv --known-failure=FETCH_SIZE --output=judged.json
 expect 1 gpugauge judge judged.json profile/*.csv --format=json
-same "$(jq -r '.results[].findings[]? | .subject + "=" + .name' out | sort)" \
+same "$(jq -r '.results[].findings[]? | select(.verdict) | .subject + "=" + .name' out | sort)" \
     "FETCH_SIZE=dead SQ_WAVES=right"
 grep -v FETCH_SIZE profile/pass1_counter_collection.csv >part.csv
 expect 4 gpugauge judge profile.json part.csv
 holds out "FETCH_SIZE is not judged: the profiler did not collect it"
+expect 0 gpugauge judge profile.json part.csv --known-failure=FETCH_SIZE
+grep -v events_rsqrt profile/pass1_counter_collection.csv >part.csv
+expect 4 gpugauge judge profile.json part.csv --known-failure=FETCH_SIZE
+holds out "SQ_WAVES is not judged: the profile has no launch of events_rsqrt"
+
+BY=1
+instinct 0 SQ_WAVES SQ_WAVE --profile
+sed -n '/^  rocprofv3 /,$p' out >commands
+! PATH=$ROCM_PATH/bin:$GPUGAUGE_BIN:$PATH sh -e commands >out 2>err || fail "judge passed"
+holds out "SQ_WAVE is not covered"

@@ -93,7 +93,8 @@ bool result_is_judged(const struct result *result)
             if (!isnan(result->variants[v].counters[i].measured))
                 return true;
     /* With the right output and no times, only missing counters can have given it these. */
-    return result->status == STATUS_FAILED || result->status == STATUS_INCONCLUSIVE;
+    return result->status == STATUS_FAILED || result->status == STATUS_INCONCLUSIVE ||
+           (result->validates && result->finding_count > 0);
 }
 
 /* Readings and verdicts are overwritten anyway, but a status can only get worse. */
@@ -353,7 +354,7 @@ static void name_contradiction(const struct judge *judge, const struct judged_la
         struct variant_result alone = *launch->variant;
         alone.counters += i;
         alone.counter_count = 1;
-        if (is_excused(judge, launch, geometry, alone.counters) || launch->result->validates)
+        if (is_excused(judge, launch, geometry, alone.counters))
             continue;
         const char *hint = caches_behind(launch, geometry, alone.counters) == CACHES_UNTOLD
                                ? "make sure that ncu ran with " NCU_OPTIONS
@@ -369,6 +370,17 @@ static void name_contradiction(const struct judge *judge, const struct judged_la
     }
 }
 
+/* For a result of validate, the proof gives the statuses, counter by counter. */
+static void withdraw_unread(const struct judge *judge, const struct judged_launch *launch,
+                            const struct geometry *geometry)
+{
+    for (size_t i = 0; i < launch->variant->counter_count; i++) {
+        struct counter_result *counter = &launch->variant->counters[i];
+        if (!launch->source || uncollected_part(judge, geometry, counter))
+            counter->agrees = TRISTATE_UNKNOWN;
+    }
+}
+
 static void conclude_launch(const struct judge *judge, const struct judged_launch *launch)
 {
     const struct geometry geometry = profiled_geometry(launch->result);
@@ -376,6 +388,10 @@ static void conclude_launch(const struct judge *judge, const struct judged_launc
     struct error first_cause;
     (void)counters_judge(&geometry, &launch->readings, source, launch->variant, &first_cause);
     const struct counter_result *undecided = withdraw_undecided(launch, &geometry);
+    if (launch->result->validates) {
+        withdraw_unread(judge, launch, &geometry);
+        return;
+    }
     if (undecided)
         result_set_status(launch->result, STATUS_INCONCLUSIVE,
                           "the profile has too few digits to judge %s of %s; use the profiler's "

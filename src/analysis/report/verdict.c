@@ -57,7 +57,7 @@ static void write_tags(const struct page *page, size_t gpu, const struct evidenc
     write_count(page, outcome->unproven, "warn", "not proven");
     write_count(page, outcome->statuses[STATUS_SKIPPED], "plain", "skipped");
     if (judged > 0)
-        html(page->stream, "<span class=\"tag %s\">%s of %s counters as predicted</span> ",
+        html(page->stream, "<span class=\"tag %s\">%s of %s readings as predicted</span> ",
              verdict_classes[outcome_counter_grade(outcome)],
              format_number((double)outcome->agreeing).text, format_number((double)judged).text);
     else
