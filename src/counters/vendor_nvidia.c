@@ -26,7 +26,7 @@
 #define L2_SECTORS(name, ...) COUNTER("lts__t_sectors_srcunit_tex" name, L2, OBSERVED, __VA_ARGS__)
 #define PASSES(name, ...) COUNTER("l1tex__data_pipe_lsu_wavefronts_mem_shared" name, SHARED, OBSERVED, __VA_ARGS__)
 #define CONFLICTS(name, ...) COUNTER("l1tex__data_bank_conflicts_pipe_lsu_mem_shared" name, SHARED, OBSERVED, __VA_ARGS__)
-#define STALL(name, event) COUNTER("smsp__warps_issue_stalled_" name, STALLS, HINT, EACH(event))
+#define STALL(name, event) COUNTER("smsp__warps_issue_stalled_" #name, STALLS, HINT, EACH(event))
 
 /* The bytes of a sector; the sectors of a line, and of a warp's request for words. */
 #define SECTOR 32.0
@@ -212,17 +212,17 @@ const struct vendor_counter nvidia_counters[] = {
     COUNTER("sm__warps_active", OCCUPANCY, OBSERVED, EACH(WARP_CYCLES)),
     COUNTER("smsp__warps_active", OCCUPANCY, OBSERVED, EACH(WARP_CYCLES)),
 
-    STALL("selected", INSTRUCTIONS),
-    STALL("not_selected", STALL_OTHER_WARP),
-    STALL("wait", STALL_RESULT),
-    STALL("math_pipe_throttle", STALL_BUSY_PIPE),
-    STALL("long_scoreboard", STALL_GLOBAL_LOAD),
-    STALL("short_scoreboard", STALL_SHARED_LOAD),
-    STALL("lg_throttle", STALL_GLOBAL_QUEUE),
-    STALL("mio_throttle", STALL_SHARED_QUEUE),
-    STALL("barrier", STALL_BARRIER),
-    STALL("membar", STALL_FENCE),
-    STALL("sleeping", STALL_SLEEP),
+    STALL(selected, INSTRUCTIONS),
+    STALL(not_selected, STALL_OTHER_WARP),
+    STALL(wait, STALL_RESULT),
+    STALL(math_pipe_throttle, STALL_BUSY_PIPE),
+    STALL(long_scoreboard, STALL_GLOBAL_LOAD),
+    STALL(short_scoreboard, STALL_SHARED_LOAD),
+    STALL(lg_throttle, STALL_GLOBAL_QUEUE),
+    STALL(mio_throttle, STALL_SHARED_QUEUE),
+    STALL(barrier, STALL_BARRIER),
+    STALL(membar, STALL_FENCE),
+    STALL(sleeping, STALL_SLEEP),
     {.name = NULL},
 };
 /* clang-format on */

@@ -62,9 +62,12 @@ static bool choose_trials(struct experiment *experiment, struct result *result, 
     }
     if (experiment->trial_count > 0)
         return true;
-    return FAIL(error, EXIT_NO_GPU, "%s",
-                result->variant_count > 0 ? result->variants[0].skip_reason
-                                          : "these options have no such variant");
+    const char *why = result->variant_count > 0 ? result->variants[0].skip_reason
+                                                : "these options have no such variant";
+    for (size_t i = 1; i < result->variant_count; i++)
+        if (strcmp(result->variants[i].skip_reason, result->variants[0].skip_reason) != 0)
+            why = "no variant can run on this GPU; each has its own reason";
+    return FAIL(error, EXIT_NO_GPU, "%s", why);
 }
 
 /* A profiler gets one launch of each variant; the emulator checks every shape. */

@@ -376,32 +376,6 @@ bool proof_make(struct report *report, const struct proof_request *request, stru
     return done || FAIL_NO_MEMORY(error);
 }
 
-static enum status status_for(const struct proof *proof, const struct counter_proof *counter)
-{
-    if (counter->verdict == VERDICT_FAIL)
-        return STATUS_FAILED;
-    const bool profiler_is_too_old =
-        counter->standing == STANDING_ABSENT && is_observed_chip(&proof->geometry);
-    return profiler_is_too_old ? STATUS_ERROR : STATUS_INCONCLUSIVE;
-}
-
-void proof_record(const struct proof *proof)
-{
-    for (const struct counter_proof *counter = proof->counters;
-         counter < proof->counters + proof->count; counter++) {
-        struct finding *finding = result_add_finding(counter->result, counter->name,
-                                                     standing_names[counter->standing], NAN, "");
-        finding->verdict = counter->verdict;
-        TEXT_SET(finding->text, "%s", describe_grounds(proof, counter).text);
-        if (counter->standing == STANDING_RIGHT && isfinite(smallest_error_shown(counter)))
-            result_add_finding(counter->result, counter->name, "smallest error shown",
-                               smallest_error_shown(counter), "share");
-        if (counter->verdict >= VERDICT_UNKNOWN)
-            result_set_status(counter->result, status_for(proof, counter), "%s is %s",
-                              counter->name, describe_proof(proof, counter).text);
-    }
-}
-
 void adopt_agreeing_readings(struct report *report, const struct report *again)
 {
     const size_t count = (size_t)smaller(report->count, again->count);

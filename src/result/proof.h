@@ -73,5 +73,7 @@ const char *basis_label(const struct proof *proof, enum basis basis);
 struct sentence describe_grounds(const struct proof *proof, const struct counter_proof *counter);
 /* The whole verdict, without the counter's name. */
 struct sentence describe_proof(const struct proof *proof, const struct counter_proof *counter);
+/* How many counters have each standing. */
+struct sentence describe_totals(const struct proof *proof);
 
 #endif

@@ -17,7 +17,7 @@ static struct phrase percentage(const char *sign, double share)
 {
     const double steps = share < 0.1 ? 10 : 1;
     struct phrase phrase;
-    TEXT_SET(phrase.text, "%s%g%%", sign, ceil(100 * share * steps - 1e-9) / steps);
+    TEXT_SET(phrase.text, "%s%g%%", sign, fabs(ceil(100 * share * steps - 1e-9)) / steps);
     return phrase;
 }
 
@@ -60,6 +60,9 @@ struct sentence describe_grounds(const struct proof *proof, const struct counter
         TEXT_SET(sentence.text, "%s", counter->cause);
     else if (smallest_error_shown(counter) == 0)
         TEXT_SET(sentence.text, "an error of 1 would show");
+    else if (isinf(counter->shows_more))
+        TEXT_SET(sentence.text, "only a reading that is over %s too low would show",
+                 percentage("", counter->shows_less).text);
     else
         TEXT_SET(sentence.text, "an error beyond %s would show",
                  describe_sensitivity(counter).text);
@@ -78,5 +81,27 @@ struct sentence describe_proof(const struct proof *proof, const struct counter_p
              counter->is_known_failure && counter->verdict != VERDICT_PASS ? " (a known failure)"
                                                                            : "",
              describe_grounds(proof, counter).text);
+    return sentence;
+}
+
+struct sentence describe_totals(const struct proof *proof)
+{
+    size_t counts[STANDING_COUNT] = {0}, known = 0, cured = 0;
+    for (size_t i = 0; i < proof->count; i++) {
+        const struct counter_proof *counter = &proof->counters[i];
+        counts[counter->standing]++;
+        *(counter->verdict == VERDICT_PASS ? &cured : &known) += counter->is_known_failure;
+    }
+    char text[MESSAGE_SIZE] = "";
+    for (enum standing standing = 0; standing < STANDING_COUNT; standing++)
+        if (counts[standing] > 0)
+            TEXT_JOIN(text, ", ", "%zu %s", counts[standing], standing_names[standing]);
+    TEXT_APPEND(text, ".");
+    if (known > 0)
+        TEXT_APPEND(text, " Known failures: %zu.", known);
+    if (cured > 0)
+        TEXT_APPEND(text, " Named as known failures, but right: %zu.", cured);
+    struct sentence sentence;
+    TEXT_SET(sentence.text, "Counters: %s", text);
     return sentence;
 }

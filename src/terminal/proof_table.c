@@ -135,26 +135,6 @@ static void print_problem(FILE *stream, const struct proof *proof, size_t index)
     fputc('\n', stream);
 }
 
-static void print_totals(FILE *stream, const struct proof *proof)
-{
-    size_t counts[STANDING_COUNT] = {0}, known = 0, cured = 0;
-    for (size_t i = 0; i < proof->count; i++) {
-        const struct counter_proof *counter = &proof->counters[i];
-        counts[counter->standing]++;
-        *(counter->verdict == VERDICT_PASS ? &cured : &known) += counter->is_known_failure;
-    }
-    char text[MESSAGE_SIZE] = "";
-    for (enum standing standing = 0; standing < STANDING_COUNT; standing++)
-        if (counts[standing] > 0)
-            TEXT_JOIN(text, ", ", "%zu %s", counts[standing], standing_names[standing]);
-    TEXT_APPEND(text, ".");
-    if (known > 0)
-        TEXT_APPEND(text, " Known failures: %zu.", known);
-    if (cured > 0)
-        TEXT_APPEND(text, " Named as known failures, but right: %zu.", cured);
-    text_print_wrapped(stream, 0, "Counters: %s", text);
-}
-
 void proof_print(FILE *stream, const struct proof *proof, bool lists_all)
 {
     struct phrase title;
@@ -171,5 +151,5 @@ void proof_print(FILE *stream, const struct proof *proof, bool lists_all)
     for (size_t i = 0; i < proof->count; i++)
         if (proof->counters[i].standing != STANDING_RIGHT || proof->counters[i].was_read_again)
             print_problem(stream, proof, i);
-    print_totals(stream, proof);
+    text_print_wrapped(stream, 0, "%s", describe_totals(proof).text);
 }

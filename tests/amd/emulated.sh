@@ -34,7 +34,7 @@ for name in $(benchmarks); do
     cluster) expect 77 bench-cluster --backend=emulator --device="$devices" ;;
     launch) expect 0 bench-launch --backend=emulator --device="$devices" --bytes=0,16KiB ;;
     # These skip what a target lacks.
-    instructions | compute-test | barrier)
+    instructions | compute-test | barrier | events)
         expect 0 "bench-$name" --backend=emulator --device=gfx942,gfx1100,gfx1201 --format=csv
         same "$(cells status verified=true | uniq)" ok
         ;;

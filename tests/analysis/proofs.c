@@ -142,6 +142,8 @@ START_TEST(ncu_is_right_on_hopper)
     for (size_t i = 0; i < proof.count; i++)
         strict += smallest_error_shown(&proof.counters[i]) <= 0.02;
     ck_assert_uint_ge(strict, 80);
+    ck_assert_str_eq(describe_sensitivity(proof_of("smsp__inst_executed_pipe_tensor.sum")).text,
+                     "-0%");
 }
 END_TEST
 

@@ -41,7 +41,8 @@ END_TEST
 
 START_TEST(every_workload_gives_its_reference)
 {
-    assert_emulates("events");
+    /* gfx90a has none of the matrix forms. tests/amd/emulated.sh takes those. */
+    assert_emulates("events --kind=arithmetic,global,on-chip,stalls");
 }
 END_TEST
 

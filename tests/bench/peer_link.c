@@ -36,7 +36,8 @@ START_TEST(a_copy_of_any_size_starts_on_a_page_at_both_ends)
     ck_assert_uint_eq(copy->copy_bytes, 100000016);
     ck_assert_uint_eq(copy->offsets[COPY_FROM], 0);
     ck_assert_uint_eq(copy->offsets[COPY_TO], UINT64_C(24415) * 4096);
-    ck_assert_uint_eq(plan_bytes_in(plan, PLACE_PEER), UINT64_C(24415) * 4096 + 100000016);
+    /* The target slides over three more pages. */
+    ck_assert_uint_eq(plan_bytes_in(plan, PLACE_PEER), UINT64_C(24418) * 4096 + 100000016);
 }
 END_TEST
 

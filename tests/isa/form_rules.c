@@ -56,9 +56,12 @@ static void print_workload_rules(const struct geometry *geometry)
     for (size_t i = 0; i < sizeof workloads / sizeof workloads[0]; i++) {
         const struct form *form = &forms[workloads[i].form];
         const struct on_vendor *on = form_on(form, geometry->vendor);
+        /* ptxas may unroll a short loop of products in spite of the pragma, which changes no count.
+         */
+        const bool is_matrix = form->family == FAMILY_MATRIX;
         if (!form_why_not(form, geometry))
-            printf("events_%s repeats %s %d\n", workloads[i].id, on->pattern,
-                   form->family == FAMILY_MATRIX ? PRODUCTS_OF_A_ROUND : STEPS_OF_A_ROUND);
+            printf("events_%s %s %s %d\n", workloads[i].id, is_matrix ? "holds" : "repeats",
+                   on->pattern, is_matrix ? PRODUCTS_OF_A_ROUND : STEPS_OF_A_ROUND);
         else if (on->targets != ON_NOWHERE)
             printf("events_%s holds BPT|s_trap 1\n", workloads[i].id);
     }

@@ -96,6 +96,7 @@ same "$(jq -r '[.results[].findings[]? | .name] | unique[]' saved.json)" \
     "right smallest error shown"
 expect 0 gpugauge report saved.json
 holds out SQ_INSTS_VALU_FMA_F32
+holds out "Counters: "
 
 WRONG=SQ_INSTS_LDS BY=64
 instinct 1 SQ_WAVES SQ_INSTS_LDS --format=junit

@@ -102,8 +102,10 @@ static void forget_status(struct result *result)
 {
     result->status = STATUS_OK;
     result->reason[0] = '\0';
-    if (result->validates)
+    if (result->validates) {
         result->finding_count = 0;
+        result->conclusion[0] = '\0';
+    }
 }
 
 bool judge_begin(struct judge *judge, const char *path, struct report *report, struct error *error)
