@@ -106,6 +106,7 @@ struct finding *result_add_cell(struct result *result, const char *table, const 
     return cell;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): APPEND raises the count */
 static bool add_word(char ***words, size_t *count, const char *word)
 {
     char *copy = strdup(word);
