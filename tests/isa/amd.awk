@@ -52,7 +52,8 @@ function returns_value() {
     return modifiers() ~ /glc|sc0|RETURN/ || $1 ~ /_rtn_/ ? "returning" : ""
 }
 
-/^[0-9a-f]+ <.*>:$/ {
+# An object without kernels may still have padding, under the name of its section.
+/^[0-9a-f]+ <[^.].*>:$/ {
     kernel = substr($2, 2, length($2) - 3)
     start = hexadecimal($1)
     print "kernel", kernel
