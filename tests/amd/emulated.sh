@@ -35,6 +35,8 @@ for name in $(benchmarks); do
     launch) expect 0 bench-launch --backend=emulator --device="$devices" --bytes=0,16KiB ;;
     # These skip what a target lacks.
     instructions | compute-test | barrier | events)
+        [ "$name" != events ] ||
+            emulates bench-events --kind=arithmetic,global,on-chip,stalls --counters=require
         expect 0 "bench-$name" --backend=emulator --device=gfx942,gfx1100,gfx1201 --format=csv
         same "$(cells status verified=true | uniq)" ok
         ;;

@@ -300,7 +300,7 @@ START_TEST(a_counter_without_any_value_is_absent_and_one_with_a_gap_is_wrong)
 }
 END_TEST
 
-/* Both were seen on a healthy H200: a second store that missed, and a cold L2. */
+/* A healthy H200 gave both readings, the second one with a cold L2. */
 START_TEST(what_the_caches_may_do_is_no_error)
 {
     predict_for(H200);
