@@ -95,12 +95,12 @@ static bool choose_node(struct plan *plan, struct buffer *buffer, const char **w
 
 static bool plan_latency(struct plan *plan, struct buffer host, struct error *error)
 {
-    host.bytes = SMALL_COPY_BYTES;
-    plan_link(plan, host);
+    const struct copy_row one = {.copy_bytes = SMALL_COPY_BYTES, .copies = 1};
+    plan_link(plan, host, one);
     plan->headline = METRIC_LATENCY;
     plan->max_seconds = 0.01;
     struct variant *copy = plan_add_variant(plan, host_link_variants[WAY_COUNT + SMALL_COPY]);
-    if (!link_add_copy(plan, copy, INWARD, NULL, error))
+    if (!link_add_copy(plan, copy, one, INWARD, NULL, error))
         return false;
     copy->work.amounts[METRIC_BANDWIDTH] = 0;
 
@@ -133,16 +133,19 @@ static bool plan_bandwidth(struct plan *plan, struct buffer host, struct error *
     const bool by_kernel = parameter_or(&plan->parameters, BY, BY_ENGINE) == BY_KERNEL;
     const uint64_t usual = link_usual_bytes(plan->geometry) / (pageable ? 8 : 1);
     host.place = pageable ? PLACE_PAGEABLE : PLACE_PINNED;
-    if (!plan_multiple(plan, options, SIZE, usual, VECTOR_BYTES, &host.bytes, error))
+    uint64_t bytes;
+    if (!plan_multiple(plan, options, SIZE, usual, VECTOR_BYTES, &bytes, error))
         return false;
-    plan_link(plan, host);
+    const struct copy_row row =
+        link_row(plan->geometry, bytes, by_kernel ? BY_KERNEL : BY_ENGINE, host.place);
+    plan_link(plan, host, row);
     for (enum way way = 0; way < WAY_COUNT; way++) {
         struct variant *variant = plan_add_variant(plan, host_link_variants[way]);
         if (pageable && by_kernel)
             variant->skip_reason = "a kernel cannot use pageable memory";
         else if (pageable && way == BOTH_WAYS)
             variant->skip_reason = "a thread copies pageable memory one way at a time";
-        else if (!link_add_copy(plan, variant, way, by_kernel ? kernels[way] : NULL, error))
+        else if (!link_add_copy(plan, variant, row, way, by_kernel ? kernels[way] : NULL, error))
             return false;
     }
     return true;

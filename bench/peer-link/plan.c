@@ -34,16 +34,18 @@ static bool make_plan(struct plan *plan, struct error *error)
     /* Links between GPUs can be many times faster than the host's. */
     const uint64_t room = smaller(geometry->free_bytes, geometry->peer_free_bytes) / 6;
     const uint64_t usual = smaller(4 * link_usual_bytes(geometry), power_of_two_below(room));
-    struct buffer peer = {.place = PLACE_PEER};
-    if (!plan_multiple(plan, options, SIZE, usual, VECTOR_BYTES, &peer.bytes, error))
+    uint64_t bytes;
+    if (!plan_multiple(plan, options, SIZE, usual, VECTOR_BYTES, &bytes, error))
         return false;
-    plan_link(plan, peer);
+    const struct copy_row row =
+        link_row(geometry, bytes, by_kernel ? BY_KERNEL : BY_ENGINE, PLACE_PEER);
+    plan_link(plan, (struct buffer){.place = PLACE_PEER}, row);
     for (enum way way = 0; way < WAY_COUNT; way++) {
         struct variant *variant = plan_add_variant(plan, variants[way]);
         if (by_kernel && !geometry->peer_is_direct)
             variant->skip_reason =
                 "a kernel needs direct access to the peer, and this pair has none";
-        else if (!link_add_copy(plan, variant, way, by_kernel ? kernels[way] : NULL, error))
+        else if (!link_add_copy(plan, variant, row, way, by_kernel ? kernels[way] : NULL, error))
             return false;
     }
     return true;

@@ -44,15 +44,17 @@ struct step {
     uint32_t args_size;
     uint64_t args[KERNEL_ARGS_WORDS];
     uint64_t persisting_bytes; /* of the first buffer, pinned in L2 for this launch alone */
-    uint64_t advance_bytes;    /* each repeat starts so much further into the first buffer */
+    /* Each repeat starts so much further into a kernel's first buffer, or into both of a copy. */
+    uint64_t advance_bytes;
     struct launch_mode mode;
 };
 
 static inline struct step step_in_round(const struct step *step, uint32_t round)
 {
     struct step moved = *step;
-    if (step->advance_bytes > 0)
-        moved.memory.buffer[0] = (char *)step->memory.buffer[0] + round * step->advance_bytes;
+    const size_t buffers = step->kind == STEP_COPY ? 2 : 1;
+    for (size_t i = 0; step->advance_bytes > 0 && i < buffers; i++)
+        moved.memory.buffer[i] = (char *)step->memory.buffer[i] + round * step->advance_bytes;
     return moved;
 }
 

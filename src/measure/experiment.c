@@ -291,6 +291,8 @@ static bool bind_trial(const struct experiment *experiment, const struct trial *
                                         .count = variant->prepare.count + before.count + count,
                                         .observed = count,
                                         .manner = variant->work.manner};
+    if (variant->work.is_one_repeat)
+        bound->timed_share *= sequence_rounds(bound->sequence);
     return bind_steps(experiment, variant->prepare.items, variant->prepare.count, false, bound,
                       error) &&
            bind_steps(experiment, before.items, before.count, false, bound, error) &&

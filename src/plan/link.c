@@ -7,6 +7,7 @@
 
 #define PAGE_BYTES (4 * KIB)
 
+enum { MOST_COPIES_IN_A_ROW = 32, ALLOCATION_ALIGNMENT = 256 };
 enum { COPY_BLOCK = 512 };
 /* Both ways at once, more loads in flight than the link needs can hold up the stores. The first of
  * these grids has 160 KiB in flight each way, which just fills PCIe 5. The second has 120 KiB,
@@ -19,6 +20,25 @@ const char *const copier_names[] = {[BY_ENGINE] = "engine", [BY_KERNEL] = "kerne
 uint64_t link_usual_bytes(const struct geometry *geometry)
 {
     return 128 * geometry->sample_cycles;
+}
+
+/* An engine takes over from a kernel, such as the one that holds the timer back, after up to 7 us
+ * on Hopper. That is twice the time of a small copy, and changes from one sample to the next. So
+ * short copies share one such wait. Pageable ones are timed on the host, and have none. */
+struct copy_row link_row(const struct geometry *geometry, uint64_t copy_bytes, enum copier copier,
+                         enum place far_end)
+{
+    const uint64_t enough = divide_up(link_usual_bytes(geometry) / 8, copy_bytes);
+    const bool waits = copier == BY_ENGINE && far_end != PLACE_PAGEABLE;
+    return (struct copy_row){copy_bytes,
+                             waits ? (uint32_t)smaller(enough, MOST_COPIES_IN_A_ROW) : 1};
+}
+
+/* Each copy is aligned as a program's own buffer is. So two may overlap a little, but each has
+ * bytes that no other one brings, and no gap is left. */
+static uint64_t advance_in(struct copy_row row)
+{
+    return row.copy_bytes - row.copy_bytes % smaller(row.copy_bytes, ALLOCATION_ALIGNMENT);
 }
 
 /* The first part is padded to whole pages, so that the second starts on one as a program's own
@@ -57,8 +77,9 @@ static void step_copy(struct steps *steps, struct extent from, struct extent to)
 }
 
 /* Kernels may not reach the far end, so its data is made here and copied there. */
-void plan_link(struct plan *plan, struct buffer far_end)
+void plan_link(struct plan *plan, struct buffer far_end, struct copy_row row)
 {
+    far_end.bytes = row.copy_bytes + (row.copies - 1) * advance_in(row);
     far_end.bytes += rounded_up(far_end.bytes, PAGE_BYTES);
     plan_data_buffer(plan, OWN_END, far_end.bytes);
     far_end.bytes += (uint64_t)(SLIDE_PLACES - 1) * SLIDE_BYTES;
@@ -146,29 +167,41 @@ static double shorten_slower_copy(double balance, struct steps *before, struct s
 static const struct tuning balance = {
     .start = 1, .rounds = 2, .better = better_balance, .arrange = shorten_slower_copy};
 
-bool link_add_copy(struct plan *plan, struct variant *variant, enum way way, const char *kernel,
-                   struct error *error)
+static struct step_spec first_of_row(struct copy_row row, struct extent from, struct extent to)
+{
+    struct step_spec copy = copy_of(from, to);
+    copy.copy_bytes = row.copy_bytes;
+    copy.advance_bytes = advance_in(row);
+    return copy;
+}
+
+bool link_add_copy(struct plan *plan, struct variant *variant, struct copy_row row, enum way way,
+                   const char *kernel, struct error *error)
 {
     const enum place far_end = plan->buffers[FAR_END].place;
     variant->work = (struct work){
-        .amounts[METRIC_BANDWIDTH] = part_bytes(plan) * (way == BOTH_WAYS ? 2 : 1),
+        .amounts[METRIC_BANDWIDTH] = row.copy_bytes * (way == BOTH_WAYS ? 2 : 1),
         .manner = {.timer = far_end == PLACE_PAGEABLE ? TIMED_BY_HOST : TIMED_BY_DEVICE,
+                   .repeats = row.copies,
                    .fills_link = kernel != NULL},
+        .is_one_repeat = true,
         .ignores_clock = true,
         .short_by_design = true,
     };
     variant->checksum_proves_label = true;
     /* Other users of the host change a copy through it by a quarter. The host also has a part in
      * the start of every copy, and does much of a pageable one. */
-    const bool host_sets_pace = part_bytes(plan) < 16 * MIB || far_end == PLACE_PAGEABLE;
+    const bool host_sets_pace = row.copy_bytes < 16 * MIB || far_end == PLACE_PAGEABLE;
     const bool avoids_host = far_end == PLACE_PEER && plan->geometry->peer_is_direct;
     variant->leeway = host_sets_pace ? 1 : avoids_host ? 0 : 0.3;
     verify_arrival(plan, variant, way, kernel ? BY_KERNEL : BY_ENGINE);
     if (kernel)
         return add_kernel(plan, variant, way, kernel, error);
 
-    const struct step_spec inward = copy_of(sent_by(plan, FAR_END), received_by(plan, OWN_END));
-    struct step_spec outward = copy_of(sent_by(plan, OWN_END), received_by(plan, FAR_END));
+    const struct step_spec inward =
+        first_of_row(row, sent_by(plan, FAR_END), received_by(plan, OWN_END));
+    struct step_spec outward =
+        first_of_row(row, sent_by(plan, OWN_END), received_by(plan, FAR_END));
     if (way == BOTH_WAYS) {
         outward.queue = SECOND_QUEUE;
         steps_add(&variant->beside, &outward);

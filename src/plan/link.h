@@ -15,11 +15,21 @@ extern const char *const copier_names[];
 /* A default size, long enough to hide the start of a copy. */
 uint64_t link_usual_bytes(const struct geometry *geometry);
 
-/* Declares the buffers OWN_END and FAR_END, for copies of `far_end.bytes`. */
-void plan_link(struct plan *plan, struct buffer far_end);
+/* The copies that one sample makes in each direction, one after another. */
+struct copy_row {
+    uint64_t copy_bytes;
+    uint32_t copies;
+};
+
+/* A row that shows the bandwidth of such copies to and from a place. */
+struct copy_row link_row(const struct geometry *geometry, uint64_t copy_bytes, enum copier copier,
+                         enum place far_end);
+
+/* Declares the buffers OWN_END and FAR_END. The size of `far_end` follows from the row. */
+void plan_link(struct plan *plan, struct buffer far_end, struct copy_row row);
 /* `kernel` is built on kernel/link_copy.cuh, or is NULL for the GPU's copy engines. */
-bool link_add_copy(struct plan *plan, struct variant *variant, enum way way, const char *kernel,
-                   struct error *error);
+bool link_add_copy(struct plan *plan, struct variant *variant, struct copy_row row, enum way way,
+                   const char *kernel, struct error *error);
 uint64_t link_reference(const struct plan *plan, enum way way);
 
 #endif

@@ -58,6 +58,7 @@ struct work {
     bool keeps_dram_busy;        /* so the floor for DRAM bandwidth applies */
     uint32_t busy_units;         /* for a figure per cycle and unit */
     struct manner manner;
+    bool is_one_repeat;   /* the amounts and the time are those of one of the manner's repeats */
     bool ignores_clock;   /* the core clock does not set its pace, as in a copy */
     bool short_by_design; /* the cost of starting it is what is measured */
 };

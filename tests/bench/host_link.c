@@ -35,15 +35,41 @@ END_TEST
 
 START_TEST(the_references_are_the_digests_of_what_is_sent)
 {
-    enum { WORDS = 1028, TWO_PAGES = 2048 };
+    /* 32 copies of 4,112 bytes start 4,096 apart, and so end 16 bytes into the 33rd page. */
+    enum { WORDS = 32 * 1024 + 4, PAGES = 33 * 1024 };
     uint32_t *words = seeded_words(plan_of(card(H100), "host-link --size=4112"), 0);
     const uint64_t outward = digest_of(words, WORDS);
-    const uint64_t inward = digest_of(words + TWO_PAGES, WORDS);
+    const uint64_t inward = digest_of(words + PAGES, WORDS);
     free(words);
     ck_assert_uint_eq(planned_checksum("to-device"), inward);
     ck_assert_uint_eq(planned_checksum("to-host"), outward);
     ck_assert_uint_eq(planned_checksum("both"), inward + outward);
     ck_assert_uint_eq(planned_variant("both")->work.amounts[METRIC_BANDWIDTH], 8224);
+}
+END_TEST
+
+START_TEST(only_short_copies_that_wait_for_an_engine_come_in_a_row)
+{
+    static const struct {
+        const char *line;
+        uint32_t copies;
+        uint64_t bytes, advance;
+    } cases[] = {
+        {"host-link --size=16", 32, 16, 16},
+        {"host-link --size=100016", 32, 100016, 99840},
+        {"host-link --size=1MiB", 16, MIB, MIB},
+        {"host-link --size=15MiB", 2, 15 * MIB, 15 * MIB},
+        {"host-link --size=16MiB", 1, 16 * MIB, 16 * MIB},
+        {"host-link --size=4KiB --memory=pageable", 1, 4 * KIB, 4 * KIB},
+        {"host-link --size=4KiB --by=kernel", 1, 0, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        plan_of(card(H100), cases[i].line);
+        const struct variant *variant = planned_variant("to-host");
+        ck_assert_uint_eq(variant->work.manner.repeats, cases[i].copies);
+        ck_assert_uint_eq(variant->shapes->copy_bytes, cases[i].bytes);
+        ck_assert_uint_eq(variant->shapes->advance_bytes, cases[i].advance);
+    }
 }
 END_TEST
 
@@ -251,6 +277,7 @@ void host_link_tests(TCase *tests)
 {
     tcase_add_test(tests, memory_goes_on_the_node_that_was_asked_for);
     tcase_add_test(tests, the_references_are_the_digests_of_what_is_sent);
+    tcase_add_test(tests, only_short_copies_that_wait_for_an_engine_come_in_a_row);
     tcase_add_loop_test(tests, one_slow_direction_fails_the_link, 0, 2);
     tcase_add_loop_test(tests, each_machine_gets_its_verdict, 0, COUNT_OF(machines));
     tcase_add_test(tests, an_integrated_gpu_has_no_link_to_fail);

@@ -34,6 +34,11 @@ play "gpus=1 lopsided oneengine" 0 bench-host-link --size=16MiB --variant=both $
 holds out "50 GB/s"
 lacks out uneven
 
+# A row of 32 copies takes 64 us, so one copy of 64 bytes takes 2 us.
+# shellcheck disable=SC2086
+play picoseconds=64000000 0 bench-host-link --size=64 --variant=to-host $quick --format=csv
+same "$(cells value figure=time) $(cells value figure=bandwidth)" "2e-06 32000000"
+
 # A value that no counter was read for is no pass.
 # shellcheck disable=SC2086
 play idle 3 bench-host-link --size=4KiB --counter=dram__bytes_read.sum=5 $quick
@@ -44,9 +49,9 @@ holds err "these are copies by an engine"
 # shellcheck disable=SC2086
 play idle 0 bench-host-link --size=4KiB --by=engine,kernel --counters=require $quick
 
-# Points of one size share their pinned memory, and the last one frees it.
+# Long copies of one size share their pinned memory, and the last one frees it.
 # shellcheck disable=SC2086
-play idle 0 bench-host-link --size=4KiB --by=engine,kernel $quick
+play picoseconds=300000000 0 bench-host-link --size=16MiB --variant=to-host --by=engine,kernel $quick
 same "$(grep -c '^unpin' launches) $(tail -n 1 launches)" "1 unpin memory 0"
 
 # The core clock does not set the pace of a copy.
@@ -73,7 +78,8 @@ expect 0 bench-peer-link --backend=emulator --device=gfx90a --peer=sm_90,gfx942 
 holds out "GPU 3 via host direct"
 holds out "a kernel needs direct access"
 
-# The first copy fills the far end; before a copy to there, another one clears it.
+# The first copy fills the far end; before a copy to there, another one clears it. Copies of this
+# size come in rows of four, and each one counts.
 while read -r copy variant; do
     export FAULT="copy=$copy"
     for program in bench-host-link bench-peer-link; do
@@ -83,7 +89,10 @@ while read -r copy variant; do
     done
 done <<END
 2 to-device
+4 to-device
+5 to-device
 3 to-host
+6 to-host
 3 both
 4 both
 END
