@@ -143,7 +143,8 @@ const struct benchmark cluster_benchmark = {
               .summary = "A neighbour's shared memory, against a block's own and against L2",
               .advice = "A neighbour's shared memory answers sooner than L2, but delivers fewer "
                         "bytes. Use it for small exchanges, and count the units that large "
-                        "clusters leave idle."},
+                        "clusters leave idle.",
+              .ignores_launch_time = true},
     .why_not = why_not,
     WITH_OPTIONS(options),
     .variants = cluster_sources,

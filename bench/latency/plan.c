@@ -239,7 +239,7 @@ const struct benchmark latency_benchmark = {
                         "before. Each plateau is a level of the memory system, and each step is "
                         "where the chain outgrows one.",
               .size_option = "size",
-              .time_includes_warm_up = true},
+              .ignores_launch_time = true},
     WITH_OPTIONS(options),
     .variants = variants,
     .plan = make_plan,

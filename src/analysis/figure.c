@@ -121,18 +121,28 @@ static double step_allowance(struct span sweep, const struct result *result,
         fmin(step_to(index->smaller, result, variant), step_to(index->larger, result, variant)), 0);
 }
 
-/* A count of cycles stays the same when the clock slows down, so it is judged as a time. */
-static struct estimate in_seconds(struct estimate cycles, const struct result *result,
-                                  const struct variant_result *variant)
+static bool is_per_cycle(enum metric_kind metric)
 {
-    const double hz = variant->clock_hz > 0 ? variant->clock_hz : result->device.geometry.clock_hz;
-    return hz > 0 ? ratio_of(cycles, (struct estimate){hz, hz, hz}) : no_estimate;
+    return metric_infos[metric].form == FORM_PER_CYCLE_AND_UNIT;
+}
+
+/* A figure in cycles or per cycle stays the same when the clock slows down, so it is judged in
+ * seconds or per second. */
+static void replace_cycles(struct figure *figure, enum metric_kind metric)
+{
+    const double measured_hz = figure->variant->clock_hz;
+    const double hz = measured_hz > 0 ? measured_hz : figure->point->device.geometry.clock_hz;
+    const double by = is_latency(metric) ? hz : 1 / hz;
+    figure->estimate =
+        hz > 0 ? ratio_of(figure->estimate, (struct estimate){by, by, by}) : no_estimate;
+    const char *unit = metric_infos[metric].unit;
+    TEXT_SET(figure->quantity.unit, "%.*ss", (int)(strstr(unit, "cycle") - unit), unit);
 }
 
 /* A latency may cover only some of a kernel's loads, so the kernel's time is judged too. */
 static size_t figures_per_variant(const struct result *result)
 {
-    return is_latency(result->headline) && !result->about.time_includes_warm_up ? 2 : 1;
+    return is_latency(result->headline) && !result->about.ignores_launch_time ? 2 : 1;
 }
 
 size_t variant_figure_count(const struct result *result)
@@ -150,28 +160,28 @@ size_t figure_count(const struct result *result)
 static enum metric_kind main_metric(const struct result *result,
                                     const struct variant_result *variant)
 {
-    const bool is_per_cycle = metric_infos[result->headline].form == FORM_PER_CYCLE_AND_UNIT;
-    return is_per_cycle || isnan(variant->metrics[result->headline].estimate.value)
-               ? METRIC_TIME
-               : result->headline;
+    const bool stands_in = is_per_cycle(result->headline) && !result->about.ignores_launch_time;
+    return stands_in || isnan(variant->metrics[result->headline].estimate.value) ? METRIC_TIME
+                                                                                 : result->headline;
 }
 
 static struct figure variant_figure(struct span sweep, const struct result *result,
                                     const struct variant_result *variant, bool is_main)
 {
     const enum metric_kind metric = is_main ? main_metric(result, variant) : METRIC_TIME;
-    const struct estimate estimate = variant->metrics[metric].estimate;
     struct figure figure = {
         .point = result,
         .label = figure_label(sweep, result, result->variant_count > 1 ? variant : NULL),
         .variant = variant,
         .quantity = {.higher_is_better = metric_infos[metric].higher_is_better},
-        .estimate = is_latency(metric) ? in_seconds(estimate, result, variant) : estimate,
+        .estimate = variant->metrics[metric].estimate,
         .allowance = variant->leeway +
                      (is_latency(result->headline) ? step_allowance(sweep, result, variant) : 0),
     };
     TEXT_SET(figure.id, "%s" KEY_GAP "%s", metric_infos[metric].name, variant->name);
-    TEXT_SET(figure.quantity.unit, "%s", is_latency(metric) ? "s" : metric_infos[metric].unit);
+    TEXT_SET(figure.quantity.unit, "%s", metric_infos[metric].unit);
+    if (is_latency(metric) || is_per_cycle(metric))
+        replace_cycles(&figure, metric);
     if (!is_main)
         TEXT_APPEND(figure.label.text, " time");
     return figure;

@@ -121,7 +121,9 @@ struct about {
     const char *point_finding;
     bool is_told_by_findings; /* they hold every figure, so no table of the points is shown */
     bool is_untimed; /* only its output matters: it has no figures, and runs once in a round */
-    bool time_includes_warm_up; /* so only the headline says how fast the GPU is */
+    /* The kernels time a part of their launch. The rest, a warm-up or a second wave, varies on a
+     * healthy GPU, so only the headline says how fast the GPU is. */
+    bool ignores_launch_time;
 };
 
 struct result {

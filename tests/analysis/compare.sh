@@ -50,6 +50,17 @@ expect 1 gpugauge compare old.json new.json
 lacks out unchanged
 holds out "+100.0% SLOWER"
 
+# The launches of bench-cluster end with a second wave, whose time varies on a healthy GPU.
+jq '.results |= map(select(.benchmark == "cluster"))' "$GPUGAUGE_SOURCE/examples/result.json" >old.json
+jq '.results[].variants[].metrics.time |= {median: (.median * 1.3)}' old.json >new.json
+expect 0 gpugauge compare old.json new.json
+# With 128 bytes in each cycle, an SM reads 256 GB/s at 2 GHz, and 192 at 1.5 GHz.
+jq '.results |= [map(select(.parameters.measure == "bandwidth"))[0]
+    | .variants |= [.[0] | .clock = 2e9 | .metrics.bytes_per_cycle = {median: 128}]]' old.json >fast.json
+jq '.results[].variants[].clock = 1.5e9' fast.json >slow.json
+expect 1 gpugauge compare fast.json slow.json
+holds out "256 192 GB/s -25.0% SLOWER"
+
 # What an interrupted run never reached is not judged.
 edit '.context.interrupted = true | .results = .results[:1]' >old.json
 edit '.results[1:][] |= slower(1.1)' >new.json
