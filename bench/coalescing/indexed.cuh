@@ -26,6 +26,10 @@ DEVICE uint32_t read_batch(const char *address, uint64_t request_bytes, uint32_t
 #if defined(__HIP__) && defined(__HIP_DEVICE_COMPILE__)
     /* Or clang saves registers, and waits for each load before it sends the next. */
     __builtin_amdgcn_sched_barrier(0);
+    /* If it knows that the values are narrow, it keeps each weight in a register, and may spill. */
+    UNROLL
+    for (uint32_t i = 0; width < WORD_BYTES && i < NARROW_BATCH; i++)
+        asm volatile("" : "+v"(found[i].x));
 #endif
     uint32_t sum = 0;
     UNROLL
