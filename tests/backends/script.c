@@ -97,6 +97,8 @@ static void move_clock(const struct step *launch, uint64_t number, struct timing
     /* One kernel draws more power than the others, and always gets a lower clock. */
     if (scripted("hungry") && is_hungry(launch->name))
         set_clock(timing, 0.8, 0.8);
+    if (scripted("peaking") && is_hungry(launch->name))
+        set_clock(timing, 1.02, 1.02);
     /* The clock falls just as the launch ends. */
     if (scripted("sagging"))
         timing->clock_after_hz *= 0.96;

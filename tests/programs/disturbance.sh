@@ -94,6 +94,10 @@ play hungry 0 bench-cache-pollution --policy=all --samples=1 --max-time=0.01 --c
 holds out "No ratio:"
 lacks out "faster"
 
+# The heading has the clock of most variants, and not that of the one that ran at 1020 MHz.
+play peaking 0 bench-bandwidth --level=dram --size=1MiB --samples=1 --counters=off
+holds out "2 SMs, 1000 MHz)"
+
 # A survey has no ratio, so it does not wait for its variants to meet.
 play hungry 0 bench-bandwidth --level=dram --size=1MiB --samples=6 --counters=off
 holds out "with a clock of 800 to 1000 MHz."
