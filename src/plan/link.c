@@ -22,16 +22,15 @@ uint64_t link_usual_bytes(const struct geometry *geometry)
     return 128 * geometry->sample_cycles;
 }
 
-/* An engine takes over from a kernel, such as the one that holds the timer back, after up to 7 us
- * on Hopper. That is twice the time of a small copy, and changes from one sample to the next. So
- * short copies share one such wait. Pageable ones are timed on the host, and have none. */
+/* To start and stop the GPU's timer takes nearly as long as a small copy, so short copies share
+ * that. Pageable ones are timed on the host, which waits for each. */
 struct copy_row link_row(const struct geometry *geometry, uint64_t copy_bytes, enum copier copier,
                          enum place far_end)
 {
     const uint64_t enough = divide_up(link_usual_bytes(geometry) / 8, copy_bytes);
-    const bool waits = copier == BY_ENGINE && far_end != PLACE_PAGEABLE;
+    const bool is_queued = copier == BY_ENGINE && far_end != PLACE_PAGEABLE;
     return (struct copy_row){copy_bytes,
-                             waits ? (uint32_t)smaller(enough, MOST_COPIES_IN_A_ROW) : 1};
+                             is_queued ? (uint32_t)smaller(enough, MOST_COPIES_IN_A_ROW) : 1};
 }
 
 /* Each copy is aligned as a program's own buffer is. So two may overlap a little, but each has

@@ -48,7 +48,7 @@ START_TEST(the_references_are_the_digests_of_what_is_sent)
 }
 END_TEST
 
-START_TEST(only_short_copies_that_wait_for_an_engine_come_in_a_row)
+START_TEST(only_short_copies_that_queue_for_an_engine_come_in_a_row)
 {
     static const struct {
         const char *line;
@@ -277,7 +277,7 @@ void host_link_tests(TCase *tests)
 {
     tcase_add_test(tests, memory_goes_on_the_node_that_was_asked_for);
     tcase_add_test(tests, the_references_are_the_digests_of_what_is_sent);
-    tcase_add_test(tests, only_short_copies_that_wait_for_an_engine_come_in_a_row);
+    tcase_add_test(tests, only_short_copies_that_queue_for_an_engine_come_in_a_row);
     tcase_add_loop_test(tests, one_slow_direction_fails_the_link, 0, 2);
     tcase_add_loop_test(tests, each_machine_gets_its_verdict, 0, COUNT_OF(machines));
     tcase_add_test(tests, an_integrated_gpu_has_no_link_to_fail);

@@ -1,5 +1,7 @@
 /* Two open GPUs, and copies between them. The fake refuses a stream, an event or a buffer of a GPU
  * that is not the current one. */
+#include <string.h>
+
 #include "machine.h"
 #include "planning.h"
 #include "suite.h"
@@ -119,7 +121,8 @@ START_TEST(a_peer_copy_arrives_directly_or_through_the_host)
 }
 END_TEST
 
-/* 1 ms one way and 3 ms the other. The longer copy is on either queue, or behind the shorter. */
+/* 1 ms one way and 3 ms the other. The longer copy is on either queue, or behind the shorter. The
+ * wait for an engine is in none of the times. */
 START_TEST(copies_on_two_queues_overlap_and_both_are_timed)
 {
     static const struct {
@@ -131,6 +134,7 @@ START_TEST(copies_on_two_queues_overlap_and_both_are_timed)
         {MAIN_QUEUE, MAIN_QUEUE, 4e-3, {0, 0}},
     };
     connect_both_ways();
+    fake.engine_wait = 0.5e-3;
     char *own = allocate(sessions[0], PLACE_DEVICE, 400000);
     char *other = allocate(sessions[1], PLACE_PEER, 400000);
     const struct step steps[] = {
@@ -143,6 +147,26 @@ START_TEST(copies_on_two_queues_overlap_and_both_are_timed)
     for (size_t i = 0; i < QUEUE_COUNT; i++)
         ck_assert_double_eq_tol(timing.queue_seconds[i], cases[_i].queue_seconds[i], ROUNDING);
     ck_assert(!timing.late && timing.lost_seconds == 0);
+}
+END_TEST
+
+START_TEST(what_starts_an_engine_does_not_pass_for_the_timed_copy)
+{
+    enum { SIZE = 200 };
+    uint8_t *from = allocate(sessions[0], PLACE_PINNED, SIZE);
+    uint8_t *to = allocate(sessions[0], PLACE_DEVICE, SIZE + 1);
+    for (size_t i = 0; i < SIZE; i++)
+        from[i] = (uint8_t)(i + 1);
+    memset(to, 0, SIZE + 1);
+    const struct step copy = copy_step(to, from, SIZE, MAIN_QUEUE);
+    fake.lost_bytes = SIZE;
+    time_steps(sessions[0], &copy, 1, 1);
+    for (size_t i = 0; i < SIZE; i++)
+        ck_assert_uint_ne(to[i], from[i]);
+    fake.lost_bytes = 0;
+    time_steps(sessions[0], &copy, 1, 1);
+    ck_assert_mem_eq(to, from, SIZE);
+    ck_assert_uint_eq(to[SIZE], 0);
 }
 END_TEST
 
@@ -172,5 +196,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_new_partner_ends_the_access_to_the_old_one);
     tcase_add_loop_test(tests, a_peer_copy_arrives_directly_or_through_the_host, 0, 2);
     tcase_add_loop_test(tests, copies_on_two_queues_overlap_and_both_are_timed, 0, 3);
+    tcase_add_test(tests, what_starts_an_engine_does_not_pass_for_the_timed_copy);
     tcase_add_test(tests, a_failed_sequence_waits_for_both_queues);
 }

@@ -13,6 +13,8 @@ enum { PROBE_CYCLES = 360000, CYCLES_TO_QUEUE_A_STEP = 20000 };
 enum { BRIEF_PROBE_CYCLES = 120000, BRIEF_SECOND_PROBE_CYCLES = 30000 };
 /* A stream that holds about so many makes the host wait. */
 enum { MOST_QUEUED_STEPS = 1000 };
+/* On Hopper, a copy of 16 bytes to the GPU does not start the engine, and one of 4 KiB does. */
+#define LEAD_IN_BYTES (64 * KIB)
 
 /* A GPU that is ours answers a ping in a few microseconds; a context switch takes longer. */
 #define LONGEST_OWN_PING 50e-6
@@ -135,6 +137,30 @@ static bool watch_before(struct session *session, struct sequence sequence, stru
                                            watch_until(session, session->start, timing, error));
 }
 
+static bool needs_lead_in(struct sequence sequence)
+{
+    return observed_step(sequence)->kind == STEP_COPY && !is_timed_by_host(sequence);
+}
+
+/* An engine takes over from the clock probe after up to 7 us on Hopper, which changes from one
+ * sample to the next. So each engine makes a short copy before the time starts. That brings bytes
+ * from the wrong place, so it cannot hide a timed copy that does not arrive. */
+static bool lead_in(struct session *session, struct sequence sequence, struct error *error)
+{
+    struct step copies[QUEUE_COUNT];
+    const size_t count = (size_t)smaller(sequence.observed, QUEUE_COUNT);
+    for (size_t i = 0; i < count; i++) {
+        struct step *copy = &copies[i];
+        *copy = observed_step(sequence)[i];
+        copy->copy_bytes = smaller(copy->copy_bytes / 2, LEAD_IN_BYTES);
+        copy->memory.buffer[COPY_FROM] = (char *)copy->memory.buffer[COPY_FROM] + copy->copy_bytes;
+    }
+    sequence.steps = copies;
+    sequence.count = sequence.observed = count;
+    sequence.manner.repeats = 1;
+    return gpu_enqueue_observed(session, sequence, error);
+}
+
 /* Only kernels rest during a turn; copy engines go on, at a pace that cannot be known. And where
  * no pings go out during the steps, a turn just before or after stands for any number. */
 static void doubt_copies(struct sequence sequence, struct timing *timing)
@@ -171,9 +197,9 @@ static bool read_times(struct session *session, struct sequence sequence, struct
 bool gpu_time(struct session *session, struct sequence sequence, struct timing *timing,
               struct error *error)
 {
-    const uint64_t further_steps =
-        is_timed_by_host(sequence) ? 0
-                                   : (uint64_t)(sequence_rounds(sequence) - 1) * sequence.observed;
+    const uint64_t further_rounds =
+        is_timed_by_host(sequence) ? 0 : sequence_rounds(sequence) - 1 + needs_lead_in(sequence);
+    const uint64_t further_steps = further_rounds * sequence.observed;
     if (further_steps + sequence.observed > MOST_QUEUED_STEPS && !sequence.manner.in_graph)
         return FAIL(error, EXIT_CANNOT_RUN,
                     "the GPU can time up to %d launches in a stream; try fewer", MOST_QUEUED_STEPS);
@@ -189,6 +215,7 @@ bool gpu_time(struct session *session, struct sequence sequence, struct timing *
     const bool queued =
         gpu_begin(session, sequence, error) && watch_before(session, sequence, timing, error) &&
         gpu_enqueue(session, &before, error) &&
+        (!needs_lead_in(sequence) || lead_in(session, sequence, error)) &&
         gpu_record(session, session->start, MAIN_QUEUE, error) &&
         (is_timed_by_host(sequence) ? time_on_host(session, sequence, timing, error)
                                     : gpu_enqueue_observed(session, sequence, error)) &&

@@ -16,7 +16,7 @@ enum { ON_HOST = -1, NOWHERE = -2 };
 struct fake_mark {
     double time;
     int device;
-    bool had_work;
+    bool had_work, is_copying;
     struct fake_graph *capture;
 };
 
@@ -277,13 +277,14 @@ gpu_status fakeMemcpyAsync(void *to, const void *from, size_t bytes, int kind, g
 {
     if (kind != fakeMemcpyDefault || stream->device != current || !to || !from)
         return answer(fakeErrorInvalidValue);
-    memcpy(to, from, bytes);
+    if (bytes != fake.lost_bytes)
+        memcpy(to, from, bytes);
     const int source = device_of(from);
     const int target = device_of(to);
     const bool direct = source >= 0 && target >= 0 && fake.gpus[source].peer_enabled;
-    stream->time =
-        fmax(fake.now, stream->time) + (double)bytes / (direct ? DIRECT_RATE : HOST_RATE);
-    stream->had_work = true;
+    stream->time = fmax(fake.now, stream->time) + (stream->is_copying ? 0 : fake.engine_wait) +
+                   (double)bytes / (direct ? DIRECT_RATE : HOST_RATE);
+    stream->had_work = stream->is_copying = true;
     /* The host itself moves pageable memory. */
     if (source == NOWHERE || target == NOWHERE)
         fake.now = stream->time;
@@ -312,6 +313,7 @@ static gpu_status launch_as(const char *way, bool is_valid, void **arguments, gp
         gpu->clock_hz -= gpu->clock_drop_hz;
     stream->time = end_of(fmax(fake.now, stream->time), seconds, gpu->turns);
     stream->had_work = true;
+    stream->is_copying = false;
     if (fake.launches_block)
         fake.now = stream->time;
     return answer(fakeSuccess);

@@ -37,6 +37,8 @@ struct fake_machine {
     struct spans stalls;    /* in which the host thread has no CPU */
     bool kernels_fill_link; /* as time_steps tells the runtime */
     bool launches_block;    /* as with CUDA_LAUNCH_BLOCKING */
+    double engine_wait;     /* before the first copy of a stream, and one that follows a kernel */
+    uint64_t lost_bytes;    /* copies of this size do not arrive */
 
     gpu_status last_error;
     char calls[256]; /* a word for each of the first launches, calls on graphs, and timing events */
