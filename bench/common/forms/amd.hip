@@ -88,6 +88,16 @@ __device__ two_halves fused(two_halves, two_halves, two_halves) __asm("llvm.fma.
 #define hardware_log2 __builtin_log2f
 #endif
 
+/* Clang 21 crashes on the builtin for gfx10, which needs no waits around this instruction. */
+[[maybe_unused]] DEVICE uint32_t aligned_bytes(uint32_t high, uint32_t low, uint32_t bytes)
+{
+    if constexpr (GENERATION != 10)
+        return __builtin_amdgcn_alignbyte(high, low, bytes);
+    uint32_t word;
+    asm("v_alignbyte_b32 %0, %1, %2, %3" : "=v"(word) : "v"(high), "v"(low), "v"(bytes));
+    return word;
+}
+
 /* As the instructions for sine and cosine take an angle. */
 #define in_turns(radians) ((radians)*0.15915494F)
 

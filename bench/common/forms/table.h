@@ -75,7 +75,7 @@
     ROW(prmt_b32, "prmt.b32", BIT, BY_A, 64, (U32, U32, U32, U32), BITS(picked_bytes(b << 32 | a, c)), \
         (SM, PTX_3("prmt.b32"), "PRMT", ALU), NOT_ON_AMD) \
     ROW(alignbyte_b32, "alignbyte.b32", BIT, BY_A, 64, (U32, U32, U32, U32), BITS((b << 32 | a) >> c % 4 * 8), \
-        NOT_ON_NVIDIA, (GFX, __builtin_amdgcn_alignbyte(b, a, c % 4), "v_alignbyte_b32")) \
+        NOT_ON_NVIDIA, (GFX, aligned_bytes(b, a, c % 4), "v_alignbyte_b32")) \
     ROW(bfe_u32, "bfe.u32", BIT, BY_A, 64, (U32, U32, U32, U32), BITS(lowest_bits(a >> b % 32, c % 32)), \
         NOT_ON_NVIDIA, (GFX, __builtin_amdgcn_ubfe(a, b, c), "v_bfe_u32")) \
     ROW(szext_s32, "szext.s32", BIT, BY_A, 64, (U32, U32, U32, NO), BITS(sign_extended(a, b % 32)), \
