@@ -144,7 +144,8 @@ struct span run_benchmark(const struct gpu_run *run, const char *name)
 
 struct condition run_condition(const struct gpu_run *run)
 {
-    struct condition condition = {no_gpu_state, NAN, 0};
+    struct condition condition = {no_gpu_state, usual_clock_hz(run->all.results, run->all.count),
+                                  0};
     struct gpu_state *all = &condition.state;
     for (size_t i = 0; i < run->all.count; i++) {
         const struct result *result = &run->all.results[i];
@@ -157,10 +158,8 @@ struct condition run_condition(const struct gpu_run *run)
         all->throttle |= state->throttle;
         all->ecc = state->ecc > all->ecc ? state->ecc : all->ecc;
         all->mig = state->mig > all->mig ? state->mig : all->mig;
-        for (size_t v = 0; v < result->variant_count; v++) {
-            condition.clock_hz = fmax(condition.clock_hz, result->variants[v].clock_hz);
+        for (size_t v = 0; v < result->variant_count; v++)
             condition.interruptions += result->variants[v].discarded[DISTURBED_BY_PROCESS];
-        }
     }
     return condition;
 }

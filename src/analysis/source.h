@@ -53,8 +53,8 @@ struct span run_benchmark(const struct gpu_run *run, const char *name);
 /* The tasks of one job start together, but their dates are rounded to seconds. */
 #define SECONDS_WITHIN_JOB 1
 
-/* The GPU's state over all its results: the highest temperature, power and clocks, and every
- * reason for throttling. */
+/* The GPU's state over all its results: the highest temperature, power and memory clock, the usual
+ * core clock, and every reason for throttling. */
 struct condition {
     struct gpu_state state;
     double clock_hz;        /* NAN if none was measured */

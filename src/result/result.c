@@ -223,6 +223,23 @@ double result_proven_figure(const struct result *result, const char *variant, en
                : NAN;
 }
 
+double usual_clock_hz(const struct result *results, size_t count)
+{
+    size_t variants = 0;
+    for (size_t i = 0; i < count; i++)
+        variants += results[i].variant_count;
+    double *clocks = calloc(variants + 1, sizeof *clocks);
+    size_t known = 0;
+    for (size_t i = 0; clocks && i < count; i++)
+        for (size_t v = 0; v < results[i].variant_count; v++)
+            if (!isnan(results[i].variants[v].clock_hz))
+                clocks[known++] = results[i].variants[v].clock_hz;
+    /* Of an even number, take a clock that was seen and not a mean. median_of has sorted them. */
+    const double clock_hz = isnan(median_of(clocks, known).value) ? NAN : clocks[known / 2];
+    free(clocks);
+    return clock_hz;
+}
+
 const struct parameter *result_parameter(const struct result *result, const char *name)
 {
     for (size_t i = 0; i < result->parameter_count; i++)

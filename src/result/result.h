@@ -227,6 +227,9 @@ double result_figure(const struct result *result, const char *variant, enum metr
 /* For a conclusion: also NAN unless the result is good and the variant proves its label. */
 double result_proven_figure(const struct result *result, const char *variant,
                             enum metric_kind kind);
+/* The middle one of all variants' clocks, since a GPU may pass that for a moment. NAN if none was
+ * measured. */
+double usual_clock_hz(const struct result *results, size_t count);
 
 struct identity {
     char text[96];

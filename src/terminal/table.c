@@ -2,30 +2,11 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "result/conclusion.h"
 #include "result/verdict.h"
 #include "terminal/grid.h"
-
-/* The median of the variants' clocks, since a GPU may pass its usual clock for a moment. */
-static double usual_clock_hz(const struct result *results, size_t count)
-{
-    size_t variants = 0;
-    for (size_t i = 0; i < count; i++)
-        variants += results[i].variant_count;
-    double *clocks = calloc(variants + 1, sizeof *clocks);
-    size_t known = 0;
-    for (size_t i = 0; clocks && i < count; i++)
-        for (size_t v = 0; v < results[i].variant_count; v++)
-            if (!isnan(results[i].variants[v].clock_hz))
-                clocks[known++] = results[i].variants[v].clock_hz;
-    /* Of an even number, take a clock that was seen and not a mean. median_of has sorted them. */
-    const double clock_hz = isnan(median_of(clocks, known).value) ? NAN : clocks[known / 2];
-    free(clocks);
-    return clock_hz;
-}
 
 void table_print_device(FILE *stream, const char *title, const struct result *results, size_t count)
 {

@@ -43,7 +43,12 @@ fits_terminal others
 
 # A lower clock leaves the bytes per cycle as they were.
 against 1 'of("bank-conflicts").variants[] |= (.clock *= 0.8 | .metrics.time |= ((.median, .low, .high) /= 0.8))'
-# It leaves a latency in cycles as it was, too.
+# One variant at a higher clock is not the clock of the run.
+edit '.results[].variants[].clock = 2e9' >old.json
+jq '.results[].variants[].clock = 1.98e9 | .results[0].variants[0].clock = 2.03e9' old.json >new.json
+expect 0 gpugauge compare old.json new.json
+holds out "clock: 2,000 MHz -> 1,980 MHz"
+# A lower clock leaves a latency in cycles as it was, too.
 edit '.results = [of("latency")]' >old.json
 jq '.results[].variants[].clock /= 2' old.json >new.json
 expect 1 gpugauge compare old.json new.json
