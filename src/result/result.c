@@ -229,8 +229,10 @@ double usual_clock_hz(const struct result *results, size_t count)
     for (size_t i = 0; i < count; i++)
         variants += results[i].variant_count;
     double *clocks = calloc(variants + 1, sizeof *clocks);
+    if (!clocks)
+        return NAN;
     size_t known = 0;
-    for (size_t i = 0; clocks && i < count; i++)
+    for (size_t i = 0; i < count; i++)
         for (size_t v = 0; v < results[i].variant_count; v++)
             if (!isnan(results[i].variants[v].clock_hz))
                 clocks[known++] = results[i].variants[v].clock_hz;
